@@ -15,8 +15,8 @@ struct floor {
     bool slack[AGENT_MAX_UNITS + 1][4];
 };
 
-// Adds the push to `qfrc_smooth` and sets `qacc`, given the spheres' positions and the factored
-// inertia. False if there are too many contacts or they did not settle; the step is then best left
+// Sets `qacc` from `qfrc_smooth` and that push, given the spheres' positions and the inertia.
+// False if there are too many contacts or they did not settle; the step is then best left
 // to MuJoCo.
 bool floor_accelerate(struct floor *floor, const mjModel *model, mjData *data);
 

@@ -13,9 +13,13 @@ static void locate_spheres(struct mechanism *mechanism)
     mjData *data = mechanism->engine.data;
     mj_kinematics(&mechanism->skeleton, data);
     mj_comPos(model, data);
-    for (ptrdiff_t geom = FIRST_SPHERE; geom < model->ngeom; geom++)
-        mj_local2Global(data, data->geom_xpos + 3 * geom, NULL, model->geom_pos + 3 * geom, NULL,
-                        model->geom_bodyid[geom], model->geom_sameframe[geom]);
+    for (ptrdiff_t geom = FIRST_SPHERE; geom < model->ngeom; geom++) {
+        const ptrdiff_t body = model->geom_bodyid[geom];
+        const double *local = model->geom_pos + 3 * geom, *row = data->xmat + 9 * body;
+        for (int i = 0; i < 3; i++, row += 3)
+            data->geom_xpos[3 * geom + i] = data->xpos[3 * body + i] + row[0] * local[0] +
+                                            row[1] * local[1] + row[2] * local[2];
+    }
 }
 
 bool mechanism_open(struct mechanism *mechanism, const struct agent *agent, double time_step_s,
@@ -83,7 +87,6 @@ bool mechanism_step(struct mechanism *mechanism)
     const mjModel *model = mechanism->engine.model;
     mjData *data = mechanism->engine.data;
     mj_crb(model, data);
-    mj_factorM(model, data);
     add_up_forces(mechanism);
     if (!floor_accelerate(&mechanism->floor, model, data))
         return mechanism_step_plainly(mechanism);

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#include "vectorized.h"
+#include "motherlab/base/vectorized.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define FOR_LANES(lane) _Pragma("omp simd") for (size_t lane = 0; (lane) < KERNEL_LANES; (lane)++)

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vectorized.h"
+#include "motherlab/base/vectorized.h"
 
 enum { LANES = 8 }; // lines of means are padded to a multiple of this
 

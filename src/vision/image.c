@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "decode.h"
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 uint8_t *picture_resize(struct picture *picture, int width, int height)
 {

@@ -1,6 +1,6 @@
 #include "face.h"
 
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 #define INK_SHADE 0.12F // as a share of the paper's
 #define PAPER_THICKNESS 0.0004

@@ -5,7 +5,7 @@
 
 #include "face.h"
 #include "motherlab/base/random.h"
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 #define TABLE_SHADE 0.42F
 #define PAPER_SHADE 0.85

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 enum {
     MAX_PATCH_SIZE = (2 * CORNER_MAX_RADIUS + 3) * (2 * CORNER_MAX_RADIUS + 3),

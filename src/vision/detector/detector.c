@@ -6,7 +6,7 @@
 
 #include "../opencv/opencv.h"
 #include "lattice.h"
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 enum {
     MAX_LEVELS = 9,

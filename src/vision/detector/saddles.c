@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "motherlab/vision/vectorize.h"
+#include "motherlab/base/vectorized.h"
 
 enum {
     RING_RADIUS = 3, // fits between the corners of squares 4 px wide
