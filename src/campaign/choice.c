@@ -59,9 +59,11 @@ double choice_body_s(const struct session *session, const struct design *design,
                                                   : INFINITY;
 }
 
-static void add_quote(GArray *quotes, const struct design *body, double seconds)
+static void add_quote(GArray *quotes, const struct session *session, const struct design *body,
+                      double seconds)
 {
-    g_array_append_vals(quotes, &(struct body_quote){*body, seconds}, 1);
+    struct body_quote quote = {*body, seconds, batteries_need_rest(session, body)};
+    g_array_append_val(quotes, quote);
 }
 
 // Quotes each body that costs anything but a build.
@@ -81,7 +83,7 @@ static void quote_bodies(GArray *quotes, const struct session *session, double b
         double seconds = choice_body_s(session, body, STAGE_MC);
         if (seconds != ledger_slow_build_s(&session->ledger) || seconds == 0 ||
             (isinf(build_s) && !trust_reserves_cubes(session)))
-            add_quote(quotes, body, seconds);
+            add_quote(quotes, session, body, seconds);
     }
 }
 
@@ -107,7 +109,7 @@ static double quote_stage_c(GArray *quotes, const struct session *session)
     struct design body = design_from_record(
         latest && latest->stage == STAGE_C ? &latest->design : &session->ledger.status.best.design);
     bool uncharged = session->campaign->search.strategy == SEARCH_PAPER && latest;
-    add_quote(quotes, &body, uncharged ? 0 : choice_body_s(session, &body, STAGE_C));
+    add_quote(quotes, session, &body, uncharged ? 0 : choice_body_s(session, &body, STAGE_C));
     return INFINITY;
 }
 
@@ -119,9 +121,10 @@ static json_t *situation_to_json(const struct session *session,
         const struct body_quote *quote = &situation->quotes[i];
         struct rig_values morphology = design_morphology(session->campaign, &quote->body);
         if (quote->seconds != situation->build_seconds)
-            json_array_append_new(bodies, json_pack("{s:o, s:o?}", "morphology",
+            json_array_append_new(bodies, json_pack("{s:o, s:o?, s:o*}", "morphology",
                                                     rig_values_to_json(&morphology), "seconds",
-                                                    json_real(quote->seconds)));
+                                                    json_real(quote->seconds), "resting",
+                                                    quote->resting ? json_true() : NULL));
     }
     return json_pack("{s:f, s:f, s:o?, s:o}", "left_s", situation->seconds_left, "trial_s",
                      situation->trial_seconds, "build_s", json_real(situation->build_seconds),
@@ -184,7 +187,7 @@ static struct search_situation survey(GArray *quotes, const struct session *sess
     return (struct search_situation){
         .iteration = ledger->searched,
         .seconds_spent = ledger->status.used_s,
-        .seconds_left = fmax(ledger_left_s(ledger, stage) - margin_s - reserved_s, 0),
+        .seconds_left = fmax(batteries_left_s(session, stage) - margin_s - reserved_s, 0),
         .last_stage = last,
         .trial_seconds = ledger_trial_s(ledger),
         .build_seconds = build_s,
@@ -205,6 +208,8 @@ static enum choice ask_search(struct record_iteration *iteration, struct session
     if (nothing_can_be_had(&job.situation, &session->campaign->space))
         return CHOICE_OUT_OF_STOCK;
     loop_work(session->rig->loop, run_search, &job);
+    if (job.status != SEARCH_CONTINUE && session->batteries.shortfall_s > 0)
+        return CHOICE_OUT_OF_CHARGE;
     if (job.status != SEARCH_CONTINUE)
         return job.status == SEARCH_SPENT ? CHOICE_BUDGET_SPENT : CHOICE_NOTHING_LEFT;
     take_batch(iteration, session, &job);
@@ -229,6 +234,7 @@ enum choice choice_next(struct record_iteration *iteration, struct session *sess
         .log_acquisition = NAN,
         .used_s = NAN,
     };
+    batteries_read(session);
     if (trust_retest(iteration, session))
         return CHOICE_MADE;
     enum choice choice = ask_search(iteration, session);

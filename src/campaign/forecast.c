@@ -8,6 +8,9 @@
 static const double trial_bytes = 2000, report_bytes = 10e6;
 // About how much of its time the adaptive strategy spends on building.
 static const double adaptive_build_share = 0.3;
+// Charge for this long, or this share of its whole life, is left in the average battery at the end
+// of a confirmed search. That lets the best children do more than their share of the work.
+static const double battery_reserve_s = 3600, battery_reserve_share = 0.15;
 
 const char *campaign_limit_name(enum campaign_limit limit)
 {
@@ -91,6 +94,16 @@ static void plan_batches(struct campaign_forecast *forecast, const struct campai
         forecast->limit = LIMIT_DESIGNS;
 }
 
+bool forecast_minds_batteries(const struct campaign *campaign)
+{
+    return campaign->search.strategy == SEARCH_ADAPTIVE && campaign->search.confirm > 0;
+}
+
+double forecast_deadline_s(double flat_s)
+{
+    return flat_s - fmin(battery_reserve_s, battery_reserve_share * flat_s);
+}
+
 static void limit(struct campaign_forecast *forecast, enum campaign_limit cause, double at_s)
 {
     if (at_s < forecast->stop_s) {
@@ -116,9 +129,10 @@ struct campaign_forecast forecast_make(const struct campaign *campaign, struct r
         forecast.visits = ceil((forecast.builds - supply.builds) / supply.builds_per_refill);
     if (forecast.visits > 0 && !attended)
         limit(&forecast, LIMIT_CUBES, supply.builds * (build_cost_s(campaign) + batch_s(campaign)));
-    // Each refill brings charged cubes.
-    limit(&forecast, LIMIT_BATTERIES,
-          attended && forecast.visits > 0 ? INFINITY : supply.battery_s);
+    if (forecast_minds_batteries(campaign))
+        limit(&forecast, LIMIT_BATTERIES, forecast_deadline_s(supply.battery_s));
+    else if (!attended || forecast.visits == 0) // each refill brings charged cubes
+        limit(&forecast, LIMIT_BATTERIES, supply.battery_s);
     limit(&forecast, LIMIT_DISK, forecast.total_s * free_bytes / forecast.record_bytes);
     return forecast;
 }

@@ -16,6 +16,7 @@ static const char *const endings[] = {
     [CHOICE_BUDGET_SPENT] = "the budget is spent",
     [CHOICE_NOTHING_LEFT] = "the search is complete",
     [CHOICE_OUT_OF_STOCK] = "no child is left that can walk, and none can be built",
+    [CHOICE_OUT_OF_CHARGE] = "the batteries are nearly flat",
 };
 
 static bool check_same_campaign(const struct session *session, struct error *error)
@@ -65,13 +66,14 @@ static bool read_past(struct session *session, struct error *error)
     return true;
 }
 
-// New stock, or a larger budget, lets a finished campaign go on.
+// New stock, charged batteries or a larger budget let a finished campaign go on.
 static bool is_over(const struct session *session)
 {
     const struct record *past = session->past;
     return is_resumed(session) && past->status.state == RECORD_FINISHED &&
            past->identity.budget_s == session->campaign->budget_s &&
-           g_strcmp0(past->status.reason, endings[CHOICE_OUT_OF_STOCK]) != 0;
+           g_strcmp0(past->status.reason, endings[CHOICE_OUT_OF_STOCK]) != 0 &&
+           g_strcmp0(past->status.reason, endings[CHOICE_OUT_OF_CHARGE]) != 0;
 }
 
 static void take_note(void *context, enum rig_note kind, const char *text)

@@ -6,6 +6,12 @@
 #include "motherlab/record/writer.h"
 #include "open_rig.h"
 
+struct batteries {
+    bool read;            // in this session
+    double reading_due_s; // on the budget's clock
+    double shortfall_s;   // how long before the end of the budget the campaign must be over
+};
+
 struct session {
     const struct campaign *campaign;
     const struct campaign_options *options;
@@ -26,6 +32,8 @@ struct session {
 
     // choice.c
     bool narrowed; // the record has been told that cubes have run out
+
+    struct batteries batteries;
 
     // recovery.c
     int faults;      // in a row
@@ -66,13 +74,28 @@ bool recovery_take_answer(struct session *session, const char *answer, double wa
 
 // choice.c
 
-enum choice { CHOICE_MADE, CHOICE_BUDGET_SPENT, CHOICE_NOTHING_LEFT, CHOICE_OUT_OF_STOCK };
+enum choice {
+    CHOICE_MADE,
+    CHOICE_BUDGET_SPENT,
+    CHOICE_NOTHING_LEFT,
+    CHOICE_OUT_OF_STOCK,
+    CHOICE_OUT_OF_CHARGE,
+};
 
 // The iteration's `quotes` are the caller's to free.
 enum choice choice_next(struct record_iteration *iteration, struct session *session);
 // The rig time until that design can be tried: INFINITY if the search must do without it.
 double choice_body_s(const struct session *session, const struct design *design,
                      enum record_stage stage);
+
+// batteries.c
+
+// Reads them all, if that is due.
+void batteries_read(struct session *session);
+// Until the end of that stage, which comes sooner if they will not last the budget.
+double batteries_left_s(const struct session *session, enum record_stage stage);
+// Whether searching on with that body would leave its child too little charge to be confirmed.
+bool batteries_need_rest(const struct session *session, const struct design *body);
 
 // trust.c
 

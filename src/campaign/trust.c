@@ -22,7 +22,7 @@ static bool fits(const struct session *session, double body_s, int trials, enum 
 {
     const struct ledger *ledger = &session->ledger;
     return body_s + (trials - 1) * ledger_trial_s(ledger) + ledger_slow_trial_s(ledger) <=
-           ledger_left_s(ledger, stage);
+           batteries_left_s(session, stage);
 }
 
 // A lab's reference is one physical child, and no cubes are spent on another.
@@ -35,7 +35,7 @@ static bool can_retest(const struct session *session, const struct record_design
     if (stage == STAGE_C && !design_same_body(&campaign->space, &design, &latest))
         return false;
     double body_s = choice_body_s(session, &design, stage);
-    return fits(session, body_s, RETEST_TRIALS, stage) &&
+    return fits(session, body_s, RETEST_TRIALS, stage) && !batteries_need_rest(session, &design) &&
            (campaign->rig.kind != RIG_LAB || body_s < ledger_slow_build_s(&session->ledger));
 }
 

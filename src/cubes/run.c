@@ -156,7 +156,7 @@ void cube_leave_partner(struct cube *cube)
     cube->part.partner = NULL;
 }
 
-static void judge_report(struct cube *cube)
+static void judge_report(struct cube *cube, bool halted)
 {
     enum wire_outcome outcome = reported_outcome(cube);
     if (outcome == WIRE_STARVED)
@@ -164,8 +164,25 @@ static void judge_report(struct cube *cube)
                   "stopped when its battery fell to %.2f V under load; change the battery, or free "
                   "the plate if it is jammed",
                   cube_volts(cube, cube->talk.reply.lowest_mv));
-    else if (outcome != WIRE_COMPLETED)
+    else if (outcome != WIRE_COMPLETED && !(halted && outcome == WIRE_STARTED))
         cube_fail(cube, CUBE_FAULT_LINK, ERROR_RETRY, "did not finish its gait");
+}
+
+static bool hear_reports(struct cube *const pair[PAIR], bool halted, struct error *error)
+{
+    if (!cubes_untroubled(pair, PAIR, error) || !cubes_ask(pair, PAIR, WIRE_REPORT, error))
+        return false;
+    for (size_t i = 0; i < PAIR; i++)
+        judge_report(pair[i], halted);
+    return cubes_untroubled(pair, PAIR, error);
+}
+
+bool cubes_halt(struct cube *const pair[2], struct error *error)
+{
+    cube_leave_partner(pair[0]);
+    bool held = check_still_held(pair, error);
+    cubes_relax_quietly(pair, PAIR);
+    return held && hear_reports(pair, true, error);
 }
 
 static bool await_end(const struct cubes_run *run, struct cube *const pair[PAIR],
@@ -176,11 +193,7 @@ static bool await_end(const struct cubes_run *run, struct cube *const pair[PAIR]
                    WIRE_FRAME_US * 1e-6;
     cubes_idle(pair, PAIR, end_s);
     cube_leave_partner(pair[0]);
-    if (!cubes_untroubled(pair, PAIR, error) || !cubes_ask(pair, PAIR, WIRE_REPORT, error))
-        return false;
-    for (size_t i = 0; i < PAIR; i++)
-        judge_report(pair[i]);
-    return check_still_held(pair, error);
+    return hear_reports(pair, false, error) && check_still_held(pair, error);
 }
 
 static double end_angle_rad(const struct cube_part *part)

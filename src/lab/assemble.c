@@ -1,6 +1,7 @@
 #include "assemble.h"
 
 #include "carry.h"
+#include "charge.h"
 #include "children.h"
 #include "crew.h"
 #include "glue.h"
@@ -10,14 +11,6 @@
 #define PRESS_SPEED 0.010
 // Nearer than this to the end of the press there is nothing left to do.
 #define PRESSED 0.0002
-// A cube with less charge than this would be flat before its child had shown anything.
-#define LEAST_WORKING_LIFE_S 1800.0
-
-static bool has_charge_for_a_child(const struct lab *lab, const struct stock_cube *cube)
-{
-    const struct cube_battery_settings *battery = &lab->settings->cubes.battery;
-    return cube->charge * battery->capacity_mah / battery->awake_ma * 3600 >= LEAST_WORKING_LIFE_S;
-}
 
 // The first two spares that answer and have charge. One that is silent is passed over for now.
 static bool choose_cubes(int cubes[CHILD_CUBES], struct lab *lab, struct error *error)
@@ -31,7 +24,7 @@ static bool choose_cubes(int cubes[CHILD_CUBES], struct lab *lab, struct error *
             if (cube->defect[0] ||
                 cube_fault(cubes_find(lab->cubes, cube->id)) == CUBE_FAULT_ADAPTER)
                 return false;
-        } else if (has_charge_for_a_child(lab, cube)) {
+        } else if (charge_is_worth_a_build(lab, cube)) {
             cubes[chosen++] = cube->id;
         } else {
             error_set(error, ERROR_RETRY, "cube %d has too little charge for a child", cube->id);

@@ -35,19 +35,28 @@ static bool trip(struct lab *lab, const char *fault, struct error *error)
     return error_set(error, ERROR_RETRY, "no more children are built: %s", fault);
 }
 
+bool glue_check_cold(struct lab *lab, struct error *error)
+{
+    struct arm_state state;
+    if (lab->heating || lab_now(lab) - lab->heater_off_s < SURELY_COLD_S)
+        return true;
+    if (!arm_read(&state, lab->arm, error))
+        return false;
+    if (!state.glue_ready)
+        return true;
+    trip(lab,
+         "the glue reads as hot with its heater long off; cut the heater's supply, and check its "
+         "relay and the glue-ready input",
+         error);
+    return lab_ask(lab, CHORE_REPAIR, error, "%s", lab->stock.glue_fault);
+}
+
 bool glue_warm_up(struct lab *lab, struct error *error)
 {
     const struct glue_settings *glue = &lab->settings->glue;
     const double began_s = lab_now(lab);
     struct arm_state state;
     lab_doing(lab, "warming the glue");
-    if (!arm_read(&state, lab->arm, error))
-        return false;
-    if (state.glue_ready && began_s - lab->heater_off_s > SURELY_COLD_S)
-        return trip(lab,
-                    "the glue reads as hot with its heater long off; check the heater's relay "
-                    "and the glue-ready input",
-                    error);
     lab->heating = true;
     if (!arm_heat(lab->arm, glue->warm_up_limit_s + WORKING_LEASE_S, error))
         return false;

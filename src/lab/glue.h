@@ -8,6 +8,10 @@
 // The first safeguard that the lab file does not declare, as its key; NULL if it declares all.
 const char *glue_missing_safeguard(const struct safeguards *safeguards);
 
+// Asks for a person if the glue is still hot long after its heater went off: a welded relay is past
+// the reach of software.
+bool glue_check_cold(struct lab *lab, struct error *error);
+
 // Heats the glue and waits for it. A heater that misbehaves ends building until a person answers.
 bool glue_warm_up(struct lab *lab, struct error *error);
 

@@ -32,6 +32,8 @@ static const struct rig_methods lab_methods = {
     .park = work_park,
     .close = close_lab,
     .forecast = supply_forecast,
+    .read_batteries = supply_read_batteries,
+    .stamina_s = work_stamina_s,
     .chores = supply_chores,
     .answer = supply_answer,
     .probe = status_probe,
@@ -82,7 +84,7 @@ struct rig *lab_open(const struct lab_settings *settings, const struct rig_optio
                         .settings = settings,
                         .cell = &settings->cell,
                         .layout_digest = layout_digest(settings),
-                        .heater_off_s = NAN,
+                        .heater_off_s = loop_now(host.loop),
                         .pressed_s = NAN,
                         .unseen_since_s = NAN,
                         .activity = "parked"};

@@ -30,7 +30,7 @@ struct lab {
     bool in_order; // the room has been looked at and tidied since the last fault
     bool arm_used; // since the lab was opened or parked
     bool heating;
-    double heater_off_s;        // when this process last switched it off, or NAN
+    double heater_off_s;        // since when it is known to have been off
     double pressed_s;           // when the joint that is bonding was closed, or NAN
     struct transform last_seen; // table_from_child of the child in the arena
     bool heading_sure;          // that child cannot have turned round since

@@ -1,5 +1,6 @@
 #include "supply.h"
 
+#include "charge.h"
 #include "crew.h"
 
 // What was just done on the pendant shows in the controller's state within this time.
@@ -70,31 +71,19 @@ int supply_builds(const struct lab *lab)
     return lab->stock.glue_fault[0] ? 0 : cubes / CHILD_CUBES;
 }
 
-// Every cube drains, the two at work a little faster, and the work is shared out over the night.
-static double battery_life_s(const struct lab *lab)
-{
-    const struct cube_battery_settings *battery = &lab->settings->cubes.battery;
-    double charge_mah = 0;
-    int cubes = 0;
-    for (size_t i = 0; i < lab->stock.cubes->len; i++) {
-        const struct stock_cube *cube = stock_cube_at(&lab->stock, i);
-        if (cube->defect[0] || cube->place == PLACE_GONE)
-            continue;
-        charge_mah += cube->charge * battery->capacity_mah;
-        cubes++;
-    }
-    const double drain_ma =
-        cubes * battery->idle_ma + CHILD_CUBES * (battery->awake_ma - battery->idle_ma);
-    return cubes < CHILD_CUBES ? 0 : charge_mah / drain_ma * 3600;
-}
-
 struct rig_forecast supply_forecast(struct rig *rig)
 {
     const struct lab *lab = lab_of(rig);
     const size_t per_refill = cubes_settings_count(&lab->settings->cubes) / CHILD_CUBES;
     return (struct rig_forecast){.builds = supply_builds(lab),
                                  .builds_per_refill = (double)per_refill,
-                                 .battery_s = battery_life_s(lab)};
+                                 .battery_s = charge_life_s(lab)};
+}
+
+void supply_read_batteries(struct rig *rig)
+{
+    if (supply_matches_file(lab_of(rig)))
+        crew_roll_call(lab_of(rig));
 }
 
 static void add_child_chores(json_t *chores, const struct stock_child *child)
@@ -168,6 +157,7 @@ bool supply_answer(struct rig *rig, const char *text, struct error *error)
         break;
     case CHORE_REPAIR:
         allow_building(&lab->stock);
+        lab->heater_off_s = lab_now(lab);
         break;
     case CHORE_ARM:
         loop_sleep(lab->rig.loop, PENDANT_DELAY_S);

@@ -14,6 +14,7 @@ bool supply_matches_file(const struct lab *lab);
 int supply_builds(const struct lab *lab);
 
 struct rig_forecast supply_forecast(struct rig *rig);
+void supply_read_batteries(struct rig *rig);
 json_t *supply_chores(struct rig *rig);
 bool supply_answer(struct rig *rig, const char *text, struct error *error);
 

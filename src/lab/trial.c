@@ -119,12 +119,9 @@ static bool walk(struct trial *trial, struct error *error)
         return crew_failed(lab, trial->child->cubes, error);
     if (lab->settings->cameras.record_paths || !is_tame(trial))
         watch(trial);
-    if (trial->halted) {
-        crew_sleep(lab, trial->child->cubes);
-        return true;
-    }
-    return cubes_finish(&trial->run, pair.cubes, error) ||
-           crew_failed(lab, trial->child->cubes, error);
+    const bool sound = trial->halted ? cubes_halt(pair.cubes, error)
+                                     : cubes_finish(&trial->run, pair.cubes, error);
+    return sound || crew_failed(lab, trial->child->cubes, error);
 }
 
 static bool measure_end(struct trial *trial, struct error *error)

@@ -1,6 +1,7 @@
 #include "work.h"
 
 #include "assemble.h"
+#include "charge.h"
 #include "children.h"
 #include "crew.h"
 #include "glue.h"
@@ -66,6 +67,18 @@ struct rig_quote work_quote(struct rig *rig, const struct rig_values *morphology
                  : (struct rig_quote){RIG_UNAVAILABLE, INFINITY, false};
 }
 
+double work_stamina_s(struct rig *rig, const struct rig_values *morphology, double until_s)
+{
+    const struct lab *lab = lab_of(rig);
+    const struct stock_child *child = child_with_body(lab, morphology_from(morphology));
+    double stamina_s = INFINITY;
+    for (size_t i = 0; child && i < CHILD_CUBES; i++) {
+        const struct stock_cube *cube = stock_find_cube(&lab->stock, child->cubes[i]);
+        stamina_s = fmin(stamina_s, charge_stamina_s(lab, cube, until_s));
+    }
+    return stamina_s;
+}
+
 bool work_rehearsed(const struct lab *lab, struct error *error)
 {
     return lab->host.layout_proven || g_str_equal(lab->stock.rehearsed, lab->layout_digest) ||
@@ -121,7 +134,8 @@ bool work_end(struct lab *lab, bool done, struct error *error)
 static bool begin(struct lab *lab, struct error *error)
 {
     lab->stock.chore = CHORE_NONE;
-    return lab_may_go_on(lab, error) && work_allowed(lab, error) && recover_room(lab, error);
+    return lab_may_go_on(lab, error) && work_allowed(lab, error) && recover_room(lab, error) &&
+           glue_check_cold(lab, error);
 }
 
 static bool refuse_build(struct lab *lab, struct error *error)

@@ -5,6 +5,7 @@
 #include "room.h"
 
 struct rig_quote work_quote(struct rig *rig, const struct rig_values *morphology);
+double work_stamina_s(struct rig *rig, const struct rig_values *morphology, double until_s);
 bool work_build(struct rig *rig, struct rig_build_result *result, const struct rig_build *order,
                 struct error *error);
 bool work_trial(struct rig *rig, struct rig_trial_result *result, const struct rig_trial *order,

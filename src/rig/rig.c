@@ -103,6 +103,17 @@ struct rig_forecast rig_forecast(struct rig *rig)
     return (struct rig_forecast){INFINITY, INFINITY, INFINITY};
 }
 
+void rig_read_batteries(struct rig *rig)
+{
+    if (rig->methods->read_batteries)
+        rig->methods->read_batteries(rig);
+}
+
+double rig_stamina_s(struct rig *rig, const struct rig_values *morphology, double until_s)
+{
+    return rig->methods->stamina_s ? rig->methods->stamina_s(rig, morphology, until_s) : INFINITY;
+}
+
 bool rig_park(struct rig *rig, struct error *error)
 {
     return !rig->methods->park || rig->methods->park(rig, error);

@@ -146,7 +146,10 @@ static bool search_on(struct search_batch *batch, const struct turn *turn, bool 
     }
     const struct outlook outlook = survey(turn, model);
     // Searching on spoils a confirmation, so it takes a budget that has grown well past another.
-    if (confirmed && outlook.seconds_at_home < turn->situation->seconds_left / 2) {
+    // That holds too when the finalists' children are lost, and no time is set aside for them.
+    const double seconds_left = turn->situation->seconds_left;
+    if (confirmed && (outlook.seconds_at_home < seconds_left / 2 ||
+                      turn_trials_in(turn, seconds_left) < 2 * turn->search->settings.confirm)) {
         return false;
     }
     struct ranked own = {.mean = fmin(model->gp->mean, outlook.leaders[0].mean)};

@@ -19,7 +19,7 @@ struct finalist {
 };
 
 struct final {
-    struct finalist finalists[MOST_FINALISTS];
+    struct finalist finalists[SEARCH_MOST_FINALISTS];
     size_t count;
     int quota; // of trials for each
     double seconds;
@@ -89,7 +89,7 @@ static struct final plan(const struct turn *turn, const struct model *model, siz
     struct ranked contenders[CONTENDERS];
     const size_t count = model_rank(contenders, CONTENDERS, model, true);
     double field_seconds = 0;
-    for (size_t i = 0; i < count && final.count < MOST_FINALISTS; i++) {
+    for (size_t i = 0; i < count && final.count < SEARCH_MOST_FINALISTS; i++) {
         const struct tried *tried = contenders[i].tried;
         const int done = fresh_trials(turn->search->pool, start, tried);
         const int wanted = MAX(final.quota - done, 0);

@@ -4,8 +4,6 @@
 
 #include "strategy.h"
 
-enum { MOST_FINALISTS = 3 };
-
 // The observation at which the confirmation that ends the pool began; the pool's size if none does.
 size_t confirm_start(const struct pool *pool);
 

@@ -49,7 +49,8 @@ double outlook_penalty(const struct outlook *outlook, const struct design *desig
     const double trials = outlook_trials_for(outlook, design);
     const struct tried *tried = pool_find(turn->search->pool, design);
     const double wanted = outlook->home != NULL ? fmin(shortest_stay * cost, usual_stay) : 0;
-    if (trials < fmax(1, wanted) || (tried != NULL && tried->failures == tried->trials)) {
+    if (trials < fmax(1, wanted) || turn_body_rests(turn, design) ||
+        (tried != NULL && tried->failures == tried->trials)) {
         return INFINITY;
     }
     const bool novel =

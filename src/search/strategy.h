@@ -33,6 +33,7 @@ enum search_status adaptive_next(struct search_batch *batch, const struct turn *
 
 // Seconds until the design's body can be tried.
 double turn_body_seconds(const struct turn *turn, const struct design *design);
+bool turn_body_rests(const struct turn *turn, const struct design *design);
 
 // The most that a body may cost if so many trials are to follow.
 double turn_body_allowance(const struct turn *turn, int trials);

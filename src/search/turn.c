@@ -6,15 +6,27 @@
 // In trials. A budget that is an exact multiple of the costs must fit, however it was summed.
 static const double rounding = 1e-8;
 
-double turn_body_seconds(const struct turn *turn, const struct design *design)
+static const struct body_quote *find_quote(const struct turn *turn, const struct design *design)
 {
     const struct search_situation *situation = turn->situation;
     for (size_t i = 0; i < situation->quote_count; i++) {
         if (design_same_body(turn->search->space, &situation->quotes[i].body, design)) {
-            return situation->quotes[i].seconds;
+            return &situation->quotes[i];
         }
     }
-    return situation->build_seconds;
+    return NULL;
+}
+
+double turn_body_seconds(const struct turn *turn, const struct design *design)
+{
+    const struct body_quote *quote = find_quote(turn, design);
+    return quote != NULL ? quote->seconds : turn->situation->build_seconds;
+}
+
+bool turn_body_rests(const struct turn *turn, const struct design *design)
+{
+    const struct body_quote *quote = find_quote(turn, design);
+    return quote != NULL && quote->resting;
 }
 
 double turn_body_allowance(const struct turn *turn, int trials)

@@ -188,9 +188,28 @@ static void a_twin_cube_drains_and_is_restored(void **state)
     desk_free(desk);
 }
 
+static void a_halted_gait_counts_only_if_nothing_had_spoilt_it(void **state)
+{
+    const enum twin_cube_fault faults[] = {TWIN_CUBE_REBOOT, TWIN_CUBE_FLAT, TWIN_CUBE_DROP_LINK};
+    for (size_t i = 0; i <= G_N_ELEMENTS(faults); i++) {
+        const bool spoilt = i < G_N_ELEMENTS(faults);
+        struct desk *desk = desk_new("{count: 2}", "{}", i);
+        assert_ok(desk_start(desk), desk->error);
+        desk_sleep_until(desk, desk->run.start_s + 0.2);
+        if (spoilt)
+            twin_cube_inject(desk->twins[1], faults[i], 60);
+        desk_sleep_until(desk, desk->run.start_s + 1);
+        assert_int_equal(cubes_halt(desk->pair, &desk->error), !spoilt);
+        assert_false(desk_truth(desk, 0).in_gait);
+        assert_int_equal(desk_truth(desk, 0).gaits_completed, 0);
+        desk_free(desk);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_halted_gait_counts_only_if_nothing_had_spoilt_it),
         cmocka_unit_test(any_gait_is_walked_and_acknowledged),
         cmocka_unit_test(trim_and_direction_are_applied),
         cmocka_unit_test(gaits_that_a_servo_cannot_do_are_refused_before_anything_moves),

@@ -117,7 +117,7 @@ static void a_heater_that_does_not_rise_is_switched_off(void **state)
     night_end(night);
 }
 
-static void glue_that_never_reads_as_cold_stops_building(void **state)
+static void glue_that_stays_hot_calls_a_person(void **state)
 {
     struct night *night = NIGHT("twin.glue.warm_up=5min", "glue.warm_up=7min");
     assert_ok(night_build(night, true), night->error);
@@ -130,7 +130,8 @@ static void glue_that_never_reads_as_cold_stops_building(void **state)
     loop_sleep(night->rig->loop, 3700);
     pins->glue_ready = pin;
 
-    assert_false(night_build(night, true));
+    assert_false(night_trial(night));
+    assert_int_equal(night->error.kind, ERROR_PERSON);
     assert_contains(night->error.text, "reads as hot with its heater long off");
     night_restart(night);
     assert_false(night_build(night, true));
@@ -281,7 +282,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_fallen_child_is_put_aside),
         cmocka_unit_test(building_stops_after_bad_joints_in_a_row),
         cmocka_unit_test(a_heater_that_does_not_rise_is_switched_off),
-        cmocka_unit_test(glue_that_never_reads_as_cold_stops_building),
+        cmocka_unit_test(glue_that_stays_hot_calls_a_person),
         cmocka_unit_test(a_misplaced_tray_ends_in_one_request),
         cmocka_unit_test(a_child_that_stays_hidden_ends_in_a_request_with_a_photograph),
         cmocka_unit_test(a_dead_cube_retires_its_child),

@@ -42,7 +42,7 @@ static void open_terminal(struct course *course)
         fdopen(open(ptsname(course->keyboard), O_RDONLY | O_NOCTTY), "r"), fdopen(ends[1], "w")};
 }
 
-static struct course *course_begin(const char *controller_keys)
+static struct course *course_begin(const char *controller_keys, const char *setting)
 {
     struct course *course = g_new0(struct course, 1);
     struct error error;
@@ -54,6 +54,7 @@ static struct course *course_begin(const char *controller_keys)
     assert_ok(course->file && document_set(course->file, stations, &error) &&
                   document_set(course->file, address, &error) &&
                   document_set(course->file, "arm.rate=125Hz", &error) &&
+                  (!setting || document_set(course->file, setting, &error)) &&
                   lab_settings_read(&course->usual, course->file, &error) &&
                   settings_read(&course->controller_settings, controller_settings_table,
                                 document_root(course->controller_file), &error),
@@ -151,7 +152,7 @@ static void assert_same_station(struct station taught, struct station truth)
 
 static void a_rack_takes_its_direction_from_its_row(void **state)
 {
-    struct course *course = course_begin("{}");
+    struct course *course = course_begin("{}", NULL);
     struct rack tray = course->usual.cell.tray;
     tray.first.position.x += 0.004;
     tray.first.yaw += radians(0.5);
@@ -180,7 +181,7 @@ static void a_rack_takes_its_direction_from_its_row(void **state)
 
 static void the_cup_is_taught_by_the_nozzle_on_old_software(void **state)
 {
-    struct course *course = course_begin("{software: 3.3.4}");
+    struct course *course = course_begin("{software: 3.3.4}", NULL);
     const struct nozzle *nozzle = &course->usual.cell.nozzle;
     struct station cup = course->usual.cell.purge;
     cup.position.y += 0.005;
@@ -199,11 +200,22 @@ static void the_cup_is_taught_by_the_nozzle_on_old_software(void **state)
     course_free(course);
 }
 
+static void a_station_that_the_file_sets_is_not_taught_in_vain(void **state)
+{
+    struct course *course = course_begin("{}", "cell.purge={position: [420mm, -550mm, 40mm]}");
+    for (int i = 0; i < 5; i++)
+        reply(course, "Stand", "s\n");
+    reply(course, "sets cell.purge; take that out to teach it.\nGuide the tool", "s\n");
+    course_end(course);
+    course_free(course);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rack_takes_its_direction_from_its_row),
         cmocka_unit_test(the_cup_is_taught_by_the_nozzle_on_old_software),
+        cmocka_unit_test(a_station_that_the_file_sets_is_not_taught_in_vain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

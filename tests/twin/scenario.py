@@ -6,6 +6,8 @@ import json
 import math
 import os
 import pathlib
+import random
+import re
 import resource
 import signal
 import statistics
@@ -16,12 +18,16 @@ import yaml
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("MOTHERLAB", str(ROOT / "build/motherlab"))
+PC_FAULTS_LIBRARY = pathlib.Path(PROGRAM).parent / "tests/twin/libpc_faults.so"
 
 MISHAPS = {"collision", "glued_twice", "spill", "cold_glue", "blow_up"}
 LONGEST_VALVE_S = 10
 LONGEST_HEAT_S = 3600
 ARENA_MM = 200
+COMMITS_AN_HOUR = 300
 SAME_WALK_MM = 3  # a row and a walk whose ends are nearer than this are the same trial
+QUICK_GLUE = {"glue.warm_up": "2s", "glue.bond": "4s", "glue.lift_test": "1s",
+              "twin.glue.warm_up": "2s", "twin.glue.set": "3s"}
 
 # Where the rear cube's plate and top marker face, in the child's frame.
 REAR_AXES = {
@@ -48,6 +54,8 @@ class Campaign:
         self.folder = pathlib.Path(folder)
         self.settings = dict(settings or {})
         self.twin_folder = self.folder / "twin"
+        self.pc_log_file = pathlib.Path(f"{folder}.pc")
+        self.draw_pc_faults = lambda: None
         self.log = ""
         self.crashes = 0
         self.lost = []
@@ -60,16 +68,21 @@ class Campaign:
         return [PROGRAM, "run", self.file, "--out", self.folder, "--no-report", *self.options(),
                 *options]
 
-    def run(self, *options, environment=None):
-        """Runs one process and returns its status."""
-        done = subprocess.run(self.command(*options), env={**os.environ, **(environment or {})},
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    def run(self, *options, pc_faults=None):
+        """Runs one process and returns its status. pc_faults.c explains the faults."""
+        environment = dict(os.environ)
+        if pc_faults is not None:
+            sanitizer = environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+            environment.update(LD_PRELOAD=PC_FAULTS_LIBRARY, ASAN_OPTIONS=sanitizer,
+                               PC_FAULTS=pc_faults, PC_LOG=self.pc_log_file)
+        done = subprocess.run(self.command(*options), env=environment, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True)
         self.log += done.stdout
         return done.returncode
 
     def run_through_crashes(self):
         """Starts it again after each crash, as its service would."""
-        status = self.run()
+        status = self.run(pc_faults=self.draw_pc_faults())
         while status == -signal.SIGKILL:
             self.crashes += 1
             status = self.resume()
@@ -78,13 +91,18 @@ class Campaign:
     def resume(self, *options):
         """Runs it again, and notes each trial that was scored before and has changed."""
         before = self.scored()
-        status = self.run(*options)
+        status = self.run(*options, pc_faults=self.draw_pc_faults())
         after = self.scored()
         self.lost += [row["trial"] for row in before if row not in after]
         return status
 
     def read(self, *words):
         return subprocess.run([PROGRAM, *words, self.folder], capture_output=True, text=True).stdout
+
+    def forecast_h(self):
+        """When `check` says that the batteries will end it."""
+        said = subprocess.check_output([PROGRAM, "check", self.file, *self.options()], text=True)
+        return float(re.search(r"after ([\d.]+) h, when the batteries are", said)[1])
 
     def show(self):
         return json.loads(self.read("show", "--json"))
@@ -100,8 +118,14 @@ class Campaign:
             lines = [json.loads(line) for line in file if line.endswith("\n")]
         return [line for line in lines if not events or line["event"] in events]
 
+    def pc_log(self):
+        return self.pc_log_file.read_text() if self.pc_log_file.exists() else ""
+
     def faults(self):
-        return collections.Counter(fault["kind"] for fault in self.truth("fault"))
+        log = self.pc_log()
+        kinds = [fault["kind"] for fault in self.truth("fault")]
+        return collections.Counter(
+            kinds + ["full_disk"] * log.count(".f") + ["clock_jump"] * log.count("j"))
 
 
 def design(orientation, offset_mm, amplitude=20, front_origin=100, rear_origin=80):
@@ -112,23 +136,33 @@ def design(orientation, offset_mm, amplitude=20, front_origin=100, rear_origin=8
 
 def listed(folder, designs, trials, lab=None):
     """A campaign of those designs, with short glue times and the given changes to the lab file."""
-    quick = {"glue.warm_up": "2s", "glue.bond": "4s", "glue.lift_test": "1s",
-             "twin.glue.warm_up": "2s", "twin.glue.set": "3s"}
     return Campaign("config/demo.yaml", folder, {
         "budget": "100h",
         "search": {"strategy": "list", "designs": designs, "trials": trials},
-        "rig.set": {**quick, **(lab or {})},
+        "rig.set": {**QUICK_GLUE, **(lab or {})},
     })
 
 
+def draw_pc_faults(generator, every_h, count=50):
+    """Jumps of the date, and disks that stay full for up to three writes."""
+    commit, faults = 10, []  # a record that cannot even be started is refused
+    for _ in range(count):
+        commit += math.ceil(generator.expovariate(1 / (every_h * COMMITS_AN_HOUR)))
+        faults += generator.choice([[f"j{commit}"], [f"f{commit}"] * generator.randint(1, 3)])
+    return " ".join(faults)
+
+
 def bad_night(folder, seed, settings, crashes, oftener=1):
-    """config/bad-night.yaml with its faults that much oftener, and rules for crashes besides."""
+    """config/bad-night.yaml with its faults that much oftener, and crashes and a failing PC."""
     file = "config/bad-night.yaml"
     faults = yaml.safe_load((ROOT / file).read_text())["rig"]["set"]["twin.faults"]
     for fault in faults:
         fault["every"] = f"{float(fault['every'].removesuffix('h')) / oftener}h"
     faults += [{"kind": "crash", **rule} for rule in crashes]
-    return Campaign(file, folder, {"seed": seed, "rig.set": {"twin.faults": faults}, **settings})
+    night = Campaign(file, folder, {"seed": seed, "rig.set": {"twin.faults": faults}, **settings})
+    generator = random.Random(seed)
+    night.draw_pc_faults = lambda: draw_pc_faults(generator, every_h=5 / oftener)
+    return night
 
 
 def rig_seconds(campaign):

@@ -93,6 +93,14 @@ class Nights(Case):
         self.assertIn("rig_fault", first.read("export"))
         self.assertEqual(first.read("export"), second.read("export"))
 
+    def test_jumps_of_the_date_change_nothing(self):
+        steady, jumpy = (listed(f"{self.out}{i}", [design("back", 5)], 3) for i in (1, 2))
+        self.finished(steady, steady.run())
+        self.finished(jumpy, jumpy.run(pc_faults=" ".join(f"j{i}" for i in range(1, 25, 2))))
+        self.assertEqual(jumpy.faults()["clock_jump"], 12)
+        self.assertEqual(jumpy.read("export"), steady.read("export"))
+        self.assertEqual(jumpy.show()["hours"], steady.show()["hours"])
+
     def test_a_stopped_arm_waits_for_an_answer(self):
         for kind in ("protective_stop", "emergency_stop", "controller_restart"):
             with self.subTest(kind=kind):
@@ -104,6 +112,21 @@ class Nights(Case):
                 self.assertEqual(campaign.truth("walk"), walks)
                 self.finished(campaign, campaign.resume("--answer"))
                 self.assertEqual(len(campaign.scored()), 6)
+
+
+class Batteries(Case):
+    def test_the_best_design_is_confirmed_before_they_are_flat(self):
+        campaign = scenario.Campaign("config/overnight.yaml", self.out, {
+            "search.confirm": 10, "costs.build": "5min",
+            "rig.set": {**scenario.QUICK_GLUE, "cubes.count": 6, "cubes.battery.capacity": "150mAh"}})
+        self.finished(campaign, campaign.run())
+        shown = campaign.show()
+        self.assertEqual(shown["reason"], "the batteries are nearly flat")
+        self.assertTrue(shown["best"]["confirmed"])
+        self.assertAlmostEqual(shown["hours"] / campaign.forecast_h(), 1, delta=0.2)
+
+        self.finished(campaign, campaign.resume())
+        self.assertEqual(campaign.show()["best"], shown["best"])
 
 
 class Crashes(Case):

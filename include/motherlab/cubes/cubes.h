@@ -103,10 +103,12 @@ bool cubes_run(struct cubes_run *run, struct cube *const pair[2], const struct c
                double duration_s, struct error *error);
 
 // cubes_run in halves, for watching the gait. cubes_start returns once both cubes are armed, with
-// `start_s` and `volts` set. cubes_finish or cube_sleep must follow; until then, trouble with
-// either cube stops the other.
+// `start_s` and `volts` set. cubes_finish, cubes_halt or cube_sleep must follow; until then,
+// trouble with either cube stops the other.
 bool cubes_start(struct cubes_run *run, struct cube *const pair[2], const struct cube_gait gaits[2],
                  double duration_s, struct error *error);
 bool cubes_finish(struct cubes_run *run, struct cube *const pair[2], struct error *error);
+// Stops the gait at once and relaxes the plates. Fails if it had not run properly until then.
+bool cubes_halt(struct cube *const pair[2], struct error *error);
 
 #endif

@@ -176,6 +176,8 @@ struct rig_methods {
     // The rest may be NULL. Call them through the functions below.
     bool (*probe)(struct rig *rig, json_t *findings, struct error *error);
     struct rig_forecast (*forecast)(struct rig *rig);
+    void (*read_batteries)(struct rig *rig);
+    double (*stamina_s)(struct rig *rig, const struct rig_values *morphology, double until_s);
     bool (*park)(struct rig *rig, struct error *error);
     bool (*answer)(struct rig *rig, const char *text, struct error *error);
     GBytes *(*photo)(struct rig *rig);
@@ -221,6 +223,11 @@ void rig_close(struct rig *rig);
 // for each finding to the array, and fails on whatever forbids an unattended start.
 bool rig_probe(struct rig *rig, json_t *findings, struct error *error);
 struct rig_forecast rig_forecast(struct rig *rig);
+// Renews what the forecast and the stamina rest on. It waits, but moves nothing.
+void rig_read_batteries(struct rig *rig);
+// How long the child with that body can work and still have charge `until_s` from now. INFINITY if
+// there is no such child, or no battery.
+double rig_stamina_s(struct rig *rig, const struct rig_values *morphology, double until_s);
 
 // Makes the rig safe to leave: arm at rest if it may move, glue cooling. It works after the stop
 // was requested. The next build or trial wakes the rig and looks at it again.

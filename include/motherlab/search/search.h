@@ -11,6 +11,8 @@
 enum search_strategy { SEARCH_ADAPTIVE, SEARCH_PAPER, SEARCH_RANDOM, SEARCH_LIST };
 enum search_acquisition { SEARCH_EI, SEARCH_PI };
 
+enum { SEARCH_MOST_FINALISTS = 3 };
+
 struct search_settings {
     enum search_strategy strategy;
     enum search_acquisition acquisition;
@@ -49,6 +51,7 @@ struct history {
 struct body_quote {
     struct design body; // its control levels are ignored
     double seconds;
+    bool resting; // adaptive: what is left of it is kept for confirmation
 };
 
 struct search_situation {

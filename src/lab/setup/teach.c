@@ -25,6 +25,7 @@ struct classroom {
     struct loop *loop;
     struct arm *arm;
     const struct cell *cell;
+    const struct node *file;
 };
 
 static struct station station_under(const struct classroom *room, enum gauge gauge,
@@ -101,6 +102,16 @@ static bool aim_rack(struct station *first, const struct classroom *room, const 
     }
 }
 
+// What was taught for such a station would be kept, and never used.
+static bool is_fixed_by_file(const struct classroom *room, const struct lesson *lesson)
+{
+    g_autofree char *key = g_strconcat("cell.", lesson->key, NULL);
+    if (!node_find(room->file, key))
+        return false;
+    fprintf(room->console.out, "The lab file sets %s; take that out to teach it.\n", key);
+    return true;
+}
+
 static bool give_lessons(const struct classroom *room, const char *path, struct error *error)
 {
     const struct lesson lessons[] = {
@@ -125,6 +136,8 @@ static bool give_lessons(const struct classroom *room, const char *path, struct 
         const struct lesson *lesson = &lessons[i];
         struct station station;
         bool taught;
+        if (is_fixed_by_file(room, lesson))
+            continue;
         if (!read_station(&station, &taught, room, lesson->gauge, lesson->instruction, error))
             return false;
         if (!taught)
@@ -152,8 +165,8 @@ bool lab_teach(struct document *lab, struct console console, const struct log *l
     if (!settings.stations)
         return node_error(root, error, "add `stations: stations.yaml` to keep what is taught");
     struct loop *loop = loop_new((struct loop_clock){0});
-    const struct classroom room = {console, loop, arm_new(loop, &settings.arm, log),
-                                   &settings.cell};
+    const struct classroom room = {console, loop, arm_new(loop, &settings.arm, log), &settings.cell,
+                                   root};
     struct arm_state state;
     const bool taught =
         arm_read(&state, room.arm, error) && give_lessons(&room, settings.stations, error);
