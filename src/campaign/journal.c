@@ -51,7 +51,7 @@ static void write_change(void *context)
     job->written = record_write(job->writer, job->change, job->error);
 }
 
-bool journal_try_commit(struct session *session, struct record_change change, struct error *error)
+static bool try_commit(struct session *session, struct record_change change, struct error *error)
 {
     journal_count_time(session, 0);
     // The rig may add notes while the worker writes these.
@@ -86,7 +86,7 @@ static void stall(struct session *session, const struct error *error)
 
 bool journal_commit(struct session *session, struct record_change change, struct error *error)
 {
-    for (int pause = 0; !journal_try_commit(session, change, error);
+    for (int pause = 0; !try_commit(session, change, error);
          pause = CLAMP(2 * pause, 1, LONGEST_WRITE_PAUSE)) {
         if (error->kind != ERROR_WAIT || (pause > 0 && stop_requested(session->options->stop)))
             return false;

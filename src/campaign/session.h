@@ -50,9 +50,8 @@ void journal_note(struct session *session, enum record_event_kind kind, const ch
 // Brings the elapsed time up to the loop's clock. An act that has just ended took at least
 // `act_s`, which may be more than has passed on that clock.
 void journal_count_time(struct session *session, double act_s);
-// Commits the change's rows with the status, the notes and the latest iteration.
-bool journal_try_commit(struct session *session, struct record_change change, struct error *error);
-// The same, but waits for as long as the disk is full.
+// Commits the change's rows with the status, the notes and the latest iteration. It waits for as
+// long as the disk is full.
 bool journal_commit(struct session *session, struct record_change change, struct error *error);
 bool journal_set_state(struct session *session, enum record_state state, const char *reason,
                        struct error *error);

@@ -83,7 +83,8 @@ static bool grasp_holds(struct room *room, const struct grasp *grasp)
 {
     const struct vec3 off = transform_point(transform_inverse(room->gripper.tool), grasp->middle);
     const double purchase = room->cell.gripper.finger_reach + CUBE_SIDE / 2 - off.z;
-    const double plate_deg = grasp->on_plate ? degrees(grasp->cube->angle) : 0;
+    // A limp plate can roll over onto its next edge, and is then square again.
+    const double plate_deg = grasp->on_plate ? remainder(degrees(grasp->cube->angle), 90) : 0;
 
     if (hypot(off.x, off.y) <= GRASP_OFFSET && degrees(grasp->turn) <= GRASP_TURN_DEG &&
         purchase >= LEAST_PURCHASE && fabs(plate_deg) <= GRASP_PLATE_DEG)
