@@ -2,15 +2,21 @@
 
 #include <unistd.h>
 
+void fixture_feel(struct fixture *fixture)
+{
+    const double depth =
+        fixture->floor_height - transform_point(fixture->flange, fixture->settings.tool.centre).z;
+    controller_set_force(fixture->controller,
+                         (struct vec3){0, 0, fmax(0, depth) * 20000 + fixture->force_error_n});
+}
+
 static double moved(void *context, struct transform flange)
 {
     struct fixture *fixture = context;
-    const double depth =
-        fixture->floor_height - transform_point(flange, fixture->settings.tool.centre).z;
-    controller_set_force(fixture->controller, (struct vec3){0, 0, fmax(0, depth) * 20000});
     fixture->longest_unreported =
         fmax(fixture->longest_unreported, vec3_distance(flange.t, fixture->flange.t));
     fixture->flange = flange;
+    fixture_feel(fixture);
     fixture->last_motion_s = loop_now(fixture->loop);
     return fixture->room_allowance;
 }

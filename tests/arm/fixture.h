@@ -19,6 +19,7 @@ struct fixture {
 
     bool jaws_find_nothing, jaws_stick;
     double floor_height;   // of the tool, below which it meets 20 N for each millimetre
+    double force_error_n;  // added to that
     double room_allowance; // what the room answers
     double longest_unreported;
     struct transform flange;
@@ -38,6 +39,8 @@ void fixture_restart_daemon(struct fixture *fixture);
 void fixture_inject_later(struct fixture *fixture, double delay_s, enum controller_fault fault,
                           double duration_s);
 struct transform fixture_tool(struct fixture *fixture);
+// Tells the controller the force on the tool.
+void fixture_feel(struct fixture *fixture);
 
 // Reads the keys of an `arm:` section. Free the document.
 struct document *arm_settings_of(struct arm_settings *settings, const char *keys);

@@ -94,9 +94,46 @@ static void a_guarded_move_stops_at_the_force(void **state)
         arm_move_until_force(&touched, f->arm, tool_down(0.5, 0, 0.05, 0), 30, slow, &f->error),
         f->error);
     assert_true(touched);
-    assert_between(fixture_tool(f).t.z, 0.0982, 0.0985);
+    assert_between(fixture_tool(f).t.z, 0.0981, 0.0985);
     assert_ok(arm_move_linear(f->arm, tool_down(0.5, 0, 0.12, 0), usual, &f->error), f->error);
     assert_int_equal(controller_truth(f->controller).programs, 1);
+}
+
+// Makes the force 100 N wrong in every seventh control cycle.
+struct glitches {
+    struct fixture *fixture;
+    struct loop_timer *timer;
+    int cycle;
+};
+
+static void glitch(void *context)
+{
+    struct glitches *glitches = context;
+    struct fixture *f = glitches->fixture;
+    f->force_error_n = glitches->cycle++ % 7 == 0 ? -100 : 0;
+    fixture_feel(f);
+    loop_timer_set(glitches->timer, loop_now(f->loop) + arm_cycle_ms(f->settings.model) * 1e-3);
+}
+
+static void stray_force_samples_neither_end_a_guarded_move_nor_prolong_it(void **state)
+{
+    struct fixture *f = *state;
+    const struct arm_move slow = {.speed = 0.01};
+    f->floor_height = 0.1;
+    // At each phase, so that one falls on the samples from before the move.
+    for (int phase = 0; phase < 7; phase++) {
+        assert_ok(arm_move_to(f->arm, tool_down(0.5, 0, 0.102, 0), usual, &f->error), f->error);
+        struct glitches glitches = {f, .cycle = phase};
+        glitches.timer = loop_timer_new(f->loop, glitch, &glitches);
+        loop_timer_set(glitches.timer, loop_now(f->loop) + 0.0007); // between two cycles
+        bool touched = false;
+        assert_ok(
+            arm_move_until_force(&touched, f->arm, tool_down(0.5, 0, 0.05, 0), 30, slow, &f->error),
+            f->error);
+        loop_timer_free(glitches.timer);
+        assert_true(touched);
+        assert_between(fixture_tool(f).t.z, 0.098, 0.0985);
+    }
 }
 
 static void the_sensor_confirms_each_grasp(void **state)
@@ -261,6 +298,7 @@ int main(void)
         SCENARIO(a_bead_opens_the_valve_for_the_move_alone),
         SCENARIO(the_heater_lease_lapses),
         SCENARIO(a_guarded_move_stops_at_the_force),
+        SCENARIO(stray_force_samples_neither_end_a_guarded_move_nor_prolong_it),
         SCENARIO(the_sensor_confirms_each_grasp),
         SCENARIO(refused_and_empty_moves_are_never_sent),
         SCENARIO(a_move_to_a_pose_unwinds_wrist_3),

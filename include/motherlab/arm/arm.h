@@ -69,7 +69,8 @@ bool arm_move_to(struct arm *arm, struct transform target, struct arm_move how,
 bool arm_move_linear(struct arm *arm, struct transform target, struct arm_move how,
                      struct error *error);
 // A linear move that stops early, and sets `touched`, once the force on the tool has changed by
-// `force_n`. A CB3 only estimates force: ask it for 30 N or more, and go slowly.
+// `force_n` for three control cycles. A CB3 only estimates force: ask it for 30 N or more, and go
+// slowly.
 bool arm_move_until_force(bool *touched, struct arm *arm, struct transform target, double force_n,
                           struct arm_move how, struct error *error);
 // A linear move with the valve open. One that would outlast the valve's limit is refused.
