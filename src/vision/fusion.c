@@ -35,14 +35,6 @@ static double tolerance_px(const struct fusion *fusion)
     return fmax(least_px, 4 * calibration_error_px(fusion->calibration)) + fusion->slack_px;
 }
 
-// Two views still meet somewhere if one of them has shifted towards the other, and then only the
-// marker's apparent size is a little wrong. So a pair must fit far better than three.
-static double pair_tolerance_px(const struct fusion *fusion)
-{
-    const double least_px = 0.12;
-    return fmax(least_px, 2 * calibration_error_px(fusion->calibration)) + fusion->slack_px;
-}
-
 // The squared distance between two placings, in units of what errors could explain. One camera
 // knows a marker's direction well and its range poorly, so this is a Mahalanobis distance.
 static double separation(const struct placed_view *a, const struct placed_view *b,
@@ -145,6 +137,30 @@ static struct group_fit find_agreement(struct group group, const struct fusion *
     return best;
 }
 
+// Whether a view's own range, which it takes from the marker's apparent size, bears a pose out.
+static bool range_agrees(const struct view *view, struct transform pose, double calibration_px)
+{
+    const double least_gap = 0.0015;
+    const double deviations = 3;
+    const struct pose_fit alone = pose_refine(view, 1, pose);
+    const double sigma = fmax(alone.residual_px, calibration_px) * alone.position_per_px;
+    return vec3_distance(alone.pose.t, pose.t) <= fmax(least_gap, deviations * sigma);
+}
+
+// If one of two cameras is turned towards the other, their rays still meet, at the wrong range: a
+// turn of 0.3 degrees moves the pose by 5 mm, and leaves only 0.1 px. So a pair must fit far
+// better than three, and each must find the same range alone.
+static bool pair_is_sound(const struct group_fit *pair, const struct fusion *fusion)
+{
+    const double least_px = 0.12;
+    const double calibration_px = calibration_error_px(fusion->calibration);
+    const bool moving = fusion->slack_px > 0;
+    if (pair->fit.residual_px > fmax(least_px, 2 * calibration_px) + fusion->slack_px)
+        return false;
+    return moving || (range_agrees(&pair->group.members[0]->view, pair->fit.pose, calibration_px) &&
+                      range_agrees(&pair->group.members[1]->view, pair->fit.pose, calibration_px));
+}
+
 static struct fused_marker describe(const struct group_fit *result, const struct fusion *fusion)
 {
     const double clearly_worse = 2; // the ratio of residuals that rules out the mirrored pose
@@ -167,7 +183,7 @@ static struct fused_marker describe(const struct group_fit *result, const struct
     struct sighting *sighting = &marker.sighting;
     sighting->angle_sigma =
         fmax(error_px * fit->angle_per_px, transform_angle(fit->pose, marker.mirrored));
-    bool loose_pair = sighting->camera_count == 2 && fit->residual_px > pair_tolerance_px(fusion);
+    bool loose_pair = sighting->camera_count == 2 && !pair_is_sound(result, fusion);
     sighting->weak = sighting->camera_count < 2 || loose_pair ||
                      sighting->position_sigma > WEAK_POSITION || sighting->angle_sigma > WEAK_ANGLE;
     memcpy(marker.residuals_px, result->residuals_px, sizeof marker.residuals_px);

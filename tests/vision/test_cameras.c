@@ -281,7 +281,7 @@ static void a_knock_of_any_size_spoils_no_pose_that_may_be_grasped(void **state)
         double angle = radians(0.2) * pow(50, gsl_rng_uniform(random));
         twin_camera_knock(victim, i / STUDIO_CAMERAS % 2 ? angle : -angle);
         // A tumbled child may show to only two cameras, which cannot always tell a small knock.
-        assert_between(survey_tumbled_child(studio, random, M_PI), 0, 0.004);
+        assert_between(survey_tumbled_child(studio, random, M_PI), 0, 0.0025);
         assert_between(survey_tumbled_child(studio, random, 0), 0, 0.001);
         twin_camera_knock(victim, 0);
         survey_tumbled_child(studio, random, 0);
@@ -289,6 +289,26 @@ static void a_knock_of_any_size_spoils_no_pose_that_may_be_grasped(void **state)
     }
     gsl_rng_free(random);
     studio_free(studio);
+}
+
+// Their rays still meet if one is turned towards the other, but not where the marker is.
+static void a_small_knock_of_one_of_only_two_cameras_makes_the_pose_weak(void **state)
+{
+    for (int first = 0; first < STUDIO_CAMERAS; first++) {
+        struct studio *studio = studio_new((struct studio_options){0});
+        gsl_rng *random = random_stream((uint64_t)first, "pairs", 0);
+        twin_camera_set_fault(studio->devices[(first + 2) % STUDIO_CAMERAS], TWIN_CAMERA_UNPLUGGED);
+        twin_camera_set_fault(studio->devices[(first + 3) % STUDIO_CAMERAS], TWIN_CAMERA_UNPLUGGED);
+        for (int i = 0; i < 20; i++)
+            assert_between(survey_tumbled_child(studio, random, 0), 1e-9, 0.0003); // 0 if weak
+        for (int i = 0; i < 40; i++) {
+            twin_camera_knock(studio->devices[first], radians(0.15 + 0.05 * floor(i / 10.0)));
+            // A marker that is seen almost edge on tells its range only to a millimetre.
+            assert_between(survey_tumbled_child(studio, random, M_PI), 0, 0.003);
+        }
+        gsl_rng_free(random);
+        studio_free(studio);
+    }
 }
 
 static void two_good_cameras_of_three_outvote_a_knocked_one(void **state)
@@ -390,6 +410,7 @@ int main(void)
         cmocka_unit_test(a_child_that_lies_any_way_up_gives_no_false_pose_and_no_false_alarm),
         cmocka_unit_test(two_cameras_that_each_see_only_their_own_marker_are_not_at_odds),
         cmocka_unit_test(a_knock_of_any_size_spoils_no_pose_that_may_be_grasped),
+        cmocka_unit_test(a_small_knock_of_one_of_only_two_cameras_makes_the_pose_weak),
         cmocka_unit_test(two_good_cameras_of_three_outvote_a_knocked_one),
         cmocka_unit_test(a_walk_is_followed_frame_by_frame_and_across_a_gap),
         cmocka_unit_test(opencv_finds_the_markers_too),
