@@ -195,7 +195,7 @@ static void discover_and_pair(struct scene *scene)
 {
     puts("== Discovery");
     struct cubes_settings unlisted = {.adapter = "00:AA:01:00:00:00"};
-    struct cubes *none = cubes_new(scene->loop, &unlisted, NULL);
+    struct cubes *none = cubes_new(scene->loop, &unlisted, NULL, NULL);
     commission(scene, none, false, "rfcomm:00:AA:01:03:00:03");
     cubes_free(none);
 
@@ -256,7 +256,7 @@ int main(void)
     struct twin_cube_settings twin;
     read_settings(&scene.settings, cubes_settings, lab_text);
     read_settings(&twin, twin_cube_settings, "{stall_chance: 0}");
-    scene.cubes = cubes_new(scene.loop, &scene.settings, NULL);
+    scene.cubes = cubes_new(scene.loop, &scene.settings, NULL, NULL);
     start_agent(&scene);
     for (size_t i = 0; i < 2; i++) {
         start_module(&scene, i, &twin);

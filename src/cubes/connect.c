@@ -1,6 +1,7 @@
 // Reaching a cube: attempts with backoff, the greeting, and the check of who answered.
 #include <glib.h>
 #include <math.h>
+#include <poll.h>
 
 #include "cube.h"
 #include "motherlab/base/random.h"
@@ -61,7 +62,18 @@ static bool worth_another_attempt(const struct cube *cube)
     return cube->fault != CUBE_FAULT_ADAPTER && cube->fault != CUBE_FAULT_IDENTITY;
 }
 
-static void keep_trying(struct cube *cube, struct error *error)
+// False if a stop is requested before it is over.
+static bool take_pause(const struct cubes *cubes, double duration_s)
+{
+    if (cubes->stop)
+        loop_await_fd(cubes->loop, stop_fd(cubes->stop), POLLIN, loop_now(cubes->loop) + duration_s);
+    else
+        loop_sleep(cubes->loop, duration_s);
+    return !stop_requested(cubes->stop);
+}
+
+// False if it was stopped. Otherwise the cube's trouble tells how it went.
+static bool keep_trying(struct cube *cube, struct error *error)
 {
     struct loop *loop = cube->cubes->loop;
     double deadline_s = loop_now(loop) + cube->cubes->settings->connect_timeout_s;
@@ -69,11 +81,12 @@ static void keep_trying(struct cube *cube, struct error *error)
     for (;;) {
         cube_clear_trouble(cube);
         if ((cube->talk.stream || open_link(cube)) && greet(cube, error))
-            return;
+            return true;
         if (!worth_another_attempt(cube) || loop_now(loop) + pause_s > deadline_s)
-            return;
+            return true;
         log_write(cube->cubes->log, LOG_LEVEL_DEBUG, "%s; trying again", cube->trouble.text);
-        loop_sleep(loop, pause_s);
+        if (!take_pause(cube->cubes, pause_s))
+            return false;
         pause_s = fmin(2 * pause_s, longest_pause_s);
     }
 }
@@ -102,7 +115,11 @@ bool cube_connect_unchecked(struct cube *cube, struct error *error)
                          "cube %d has no address; `motherlab setup cubes` lists the radios in "
                          "range, to be put under cubes.devices",
                          cube->device.id);
-    keep_trying(cube, error);
+    if (!keep_trying(cube, error)) {
+        cube_clear_trouble(cube); // it has not had its full time, and must not be blamed
+        return error_set(error, ERROR_INTERRUPTED, "stopped while connecting to cube %d",
+                         cube->device.id);
+    }
     log_adapter(cube);
     if (cube->fault == CUBE_FAULT_LINK) {
         cube_clear_trouble(cube);

@@ -13,6 +13,7 @@ struct cubes {
     struct loop *loop;
     const struct cubes_settings *settings;
     const struct log *log;
+    const struct stop *stop; // or NULL
     size_t count;
     struct cube *cubes;
     bool adapter_down; // and logged

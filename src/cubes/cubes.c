@@ -10,13 +10,13 @@ static const double longest_move_s = 30;
 static const double servo_lag_s = 0.1; // a servo reaches an angle a little after its pulses do
 
 struct cubes *cubes_new(struct loop *loop, const struct cubes_settings *settings,
-                        const struct log *log)
+                        const struct log *log, const struct stop *stop)
 {
     struct cubes *cubes = g_new(struct cubes, 1);
     size_t count = cubes_settings_count(settings);
     *cubes = (struct cubes){.loop = loop,
                             .settings = settings,
-                            .log = log,
+                            .log = log, .stop = stop,
                             .count = count,
                             .cubes = g_new0(struct cube, count)};
     for (size_t i = 0; i < count; i++) {

@@ -21,7 +21,7 @@ static bool choose_cubes(int cubes[CHILD_CUBES], struct lab *lab, struct error *
         if (!crew_is_spare(cube))
             continue;
         if (!crew_check(lab, cube->id, error)) {
-            if (cube->defect[0] ||
+            if (cube->defect[0] || error->kind == ERROR_INTERRUPTED ||
                 cube_fault(cubes_find(lab->cubes, cube->id)) == CUBE_FAULT_ADAPTER)
                 return false;
         } else if (charge_is_worth_a_build(lab, cube)) {

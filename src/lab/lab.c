@@ -63,7 +63,7 @@ static bool open_devices(struct lab *lab, struct error *error)
     lab->arm = arm_new(lab->rig.loop, &settings->arm, lab->options.log);
     if (lab->stock.arm_lock[0])
         arm_lock(lab->arm, lab->stock.arm_lock);
-    lab->cubes = cubes_new(lab->rig.loop, &settings->cubes, lab->options.log);
+    lab->cubes = cubes_new(lab->rig.loop, &settings->cubes, lab->options.log, lab->options.stop);
     lab->cameras = cameras_open(lab->rig.loop, &settings->cameras, lab->options.log, error);
     if (!lab->cameras)
         return false;

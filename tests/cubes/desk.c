@@ -71,7 +71,7 @@ void desk_free(struct desk *desk)
 void desk_restart_host(struct desk *desk)
 {
     cubes_free(desk->cubes);
-    desk->cubes = cubes_new(desk->loop, &desk->settings, &desk->log);
+    desk->cubes = cubes_new(desk->loop, &desk->settings, &desk->log, NULL);
     for (int i = 0; i < 2; i++)
         desk->pair[i] = cubes_find(desk->cubes, i + 1);
 }

@@ -174,13 +174,38 @@ static void a_vanished_port_spins_the_cpu(void **state)
     plug(&lead, desk, path, 1);
     assert_ok(connect_first(desk), desk->error);
 
-    struct cubes *rival = cubes_new(desk->loop, &desk->settings, NULL);
+    struct cubes *rival = cubes_new(desk->loop, &desk->settings, NULL, NULL);
     assert_fails(cube_connect(cubes_find(rival, 1), &desk->error), desk, ERROR_WAIT,
                  "another program");
     cubes_free(rival);
     unplug(&lead);
     desk_free(desk);
     scratch_remove(folder);
+}
+
+static void request_stop(void *stop)
+{
+    stop_request(stop);
+}
+
+static void a_stop_cuts_the_connecting_short_and_blames_no_cube(void **state)
+{
+    struct desk *desk = desk_new("{}", *state, 1);
+    struct stop *stop = stop_new();
+    struct cubes *cubes = cubes_new(desk->loop, &desk->settings, NULL, stop);
+    struct loop_timer *timer = loop_timer_new(desk->loop, request_stop, stop);
+    twin_cube_inject(desk->twins[0], TWIN_CUBE_DROP_LINK, INFINITY);
+    const double stop_s = desk_now(desk) + 2.5;
+    loop_timer_set(timer, stop_s);
+    assert_fails(cube_connect(cubes_find(cubes, 1), &desk->error), desk, ERROR_INTERRUPTED,
+                 "stopped while connecting to cube 1");
+    assert_near(desk_now(desk), stop_s, 0.01);
+    assert_int_equal(cube_fault(cubes_find(cubes, 1)), CUBE_FAULT_NONE);
+    assert_ok(cube_connect(cubes_find(cubes, 2), &desk->error), desk->error);
+    loop_timer_free(timer);
+    cubes_free(cubes);
+    stop_free(stop);
+    desk_free(desk);
 }
 
 // github.com/espressif/esp-idf/issues/9852
@@ -287,6 +312,7 @@ int main(void)
             g_strdup_printf("{stall_chance: 0, sniff: %s, holds_unpowered: %s}",
                             switches & 1 ? "true" : "false", switches & 2 ? "true" : "false");
         const struct CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(a_stop_cuts_the_connecting_short_and_blames_no_cube, twin),
             cmocka_unit_test_prestate(a_servo_resets_the_board, twin),
             cmocka_unit_test_prestate(the_robot_keeps_going_after_the_link_dies, twin),
             cmocka_unit_test_prestate(a_restarted_daemon_first_stops_the_cubes, twin),

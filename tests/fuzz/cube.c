@@ -80,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                         .loop = loop_new((struct loop_clock){.simulated = true}),
                         .fd = fds[1]};
     core_boot(&ends.core, &board, 1);
-    struct cubes *cubes = cubes_new(ends.loop, &settings, NULL);
+    struct cubes *cubes = cubes_new(ends.loop, &settings, NULL, NULL);
     struct cube *cube = cubes_find(cubes, 1);
     cube_attach(cube, fds[0]);
     cube_send(cube, &(struct wire_message){.type = WIRE_HELLO, .token = 1});

@@ -17,6 +17,7 @@
 
 #include "motherlab/base/log.h"
 #include "motherlab/base/loop.h"
+#include "motherlab/base/stop.h"
 #include "motherlab/cubes/settings.h"
 
 struct cubes;
@@ -57,9 +58,10 @@ struct cubes_run {
     double loaded_volts[2];    // the lowest while moving
 };
 
-// Opens no link. `settings` and `log` must outlive it.
+// Opens no link. The arguments must outlive it. Once `stop` is requested, a failed attempt to
+// connect is not repeated, and the call ends with ERROR_INTERRUPTED.
 struct cubes *cubes_new(struct loop *loop, const struct cubes_settings *settings,
-                        const struct log *log);
+                        const struct log *log, const struct stop *stop);
 // Closes the links without waiting; the servos go limp when their heartbeat lapses.
 void cubes_free(struct cubes *cubes);
 
