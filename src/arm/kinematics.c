@@ -21,28 +21,32 @@ const struct dh_table *kinematics_table(enum arm_model model)
     return &tables[model];
 }
 
-static struct transform link_transform(const struct dh_table *table, enum joint joint, double angle)
+static struct vec3 combine(double a, struct vec3 u, double b, struct vec3 v)
 {
-    const double c = cos(angle);
-    const double s = sin(angle);
-    const double sin_alpha = table->alpha[joint] / M_PI_2; // every twist is none or a right angle
-    const double cos_alpha = 1 - fabs(sin_alpha);
-    return (struct transform){
-        .r = {{c, -s * cos_alpha, s * sin_alpha},
-              {s, c * cos_alpha, -c * sin_alpha},
-              {0, sin_alpha, cos_alpha}},
-        .t = {table->a[joint] * c, table->a[joint] * s, table->d[joint]},
-    };
+    return vec3_add(vec3_scale(u, a), vec3_scale(v, b));
 }
 
+// Carries the axes from link to link, which is transform_compose without the products with zero.
 void kinematics_frames(struct transform frames[JOINT_COUNT], enum arm_model model,
                        struct joints joints)
 {
     const struct dh_table *table = kinematics_table(model);
-    frames[JOINT_BASE] = link_transform(table, JOINT_BASE, joints.q[JOINT_BASE]);
-    for (enum joint joint = JOINT_SHOULDER; joint < JOINT_COUNT; joint++)
+    struct vec3 x = {1, 0, 0};
+    struct vec3 y = {0, 1, 0};
+    struct vec3 z = {0, 0, 1};
+    struct vec3 origin = {0, 0, 0};
+    for (enum joint joint = JOINT_BASE; joint < JOINT_COUNT; joint++) {
+        const double c = cos(joints.q[joint]);
+        const double s = sin(joints.q[joint]);
+        const double twist = table->alpha[joint] / M_PI_2; // none, or a right angle either way
+        const struct vec3 turned_y = combine(c, y, -s, x);
+        x = combine(c, x, s, y);
+        origin = vec3_add(origin, combine(table->a[joint], x, table->d[joint], z));
+        y = twist == 0 ? turned_y : vec3_scale(z, twist);
+        z = twist == 0 ? z : vec3_scale(turned_y, -twist);
         frames[joint] =
-            transform_compose(frames[joint - 1], link_transform(table, joint, joints.q[joint]));
+            (struct transform){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}, origin};
+    }
 }
 
 struct transform kinematics_forward(enum arm_model model, struct joints joints)
@@ -50,12 +54,6 @@ struct transform kinematics_forward(enum arm_model model, struct joints joints)
     struct transform frames[JOINT_COUNT];
     kinematics_frames(frames, model, joints);
     return frames[JOINT_WRIST_3];
-}
-
-static bool arc_cosine(double *angle, double cosine)
-{
-    *angle = acos(fmax(-1, fmin(1, cosine)));
-    return fabs(cosine) <= 1 + rounding;
 }
 
 // Each bit of a branch picks one of the two solutions at a singularity of struct posture.
@@ -66,48 +64,68 @@ static double side(unsigned branch, unsigned bit)
     return branch & bit ? -1 : 1;
 }
 
-// The wrist's centre is always d4 from the plane in which the arm folds, which fixes the base
-// joint. Wrists 2 and 3 then follow from how the flange is turned against that plane's normal.
-static bool solve_base_and_wrist(double q[JOINT_COUNT], const struct dh_table *table,
-                                 struct transform flange, unsigned branch)
-{
-    const struct vec3 centre =
-        transform_point(flange, (struct vec3){0, 0, -table->d[JOINT_WRIST_3]});
-    double swing;
-    if (!arc_cosine(&swing, table->d[JOINT_WRIST_1] / hypot(centre.x, centre.y)))
-        return false;
-    q[JOINT_BASE] = atan2(centre.y, centre.x) + M_PI_2 + side(branch, BRANCH_SHOULDER) * swing;
+// The plane in which the arm folds, and where wrist 1 is in it.
+struct fold {
+    double out, up;           // from the shoulder
+    double hand_out, hand_up; // the direction of wrist 2's axis
+};
 
-    const struct vec3 normal = transform_direction(
-        transform_inverse(flange), (struct vec3){sin(q[JOINT_BASE]), -cos(q[JOINT_BASE]), 0});
+// The wrist's centre is always d4 from that plane, which fixes the base joint. Wrists 2 and 3 then
+// follow from how the flange is turned against the plane's normal.
+static bool solve_base_and_wrist(double q[JOINT_COUNT], struct fold *fold,
+                                 const struct dh_table *table, const struct transform *flange,
+                                 unsigned branch)
+{
+    const double(*r)[3] = flange->r;
+    const struct vec3 x = {r[0][0], r[1][0], r[2][0]};
+    const struct vec3 y = {r[0][1], r[1][1], r[2][1]};
+    const struct vec3 z = {r[0][2], r[1][2], r[2][2]};
+    const struct vec3 centre = combine(1, flange->t, -table->d[JOINT_WRIST_3], z);
+    const double aside = table->d[JOINT_WRIST_1];
+    const double range_squared = centre.x * centre.x + centre.y * centre.y;
+    const double ahead_squared = range_squared - aside * aside;
+    if (!(ahead_squared >= -rounding * aside * aside))
+        return false;
+    const double ahead = side(branch, BRANCH_SHOULDER) * sqrt(fmax(ahead_squared, 0));
+    const struct vec3 normal = {(aside * centre.x - ahead * centre.y) / range_squared,
+                                (aside * centre.y + ahead * centre.x) / range_squared, 0};
+    const struct vec3 outward = {-normal.y, normal.x, 0};
+    q[JOINT_BASE] = atan2(outward.y, outward.x);
+
     const double wrist = side(branch, BRANCH_WRIST);
-    const double sine = hypot(normal.x, normal.y);
-    q[JOINT_WRIST_2] = wrist * atan2(sine, normal.z);
-    if (sine > rounding) // otherwise wrists 1 and 3 are parallel, and wrist 3 may stay as it is
-        q[JOINT_WRIST_3] = atan2(-wrist * normal.y, wrist * normal.x);
+    const struct vec3 across = {vec3_dot(normal, x), vec3_dot(normal, y), 0};
+    const double sine = vec3_norm(across);
+    q[JOINT_WRIST_2] = wrist * atan2(sine, vec3_dot(normal, z));
+    // Where wrists 1 and 3 are parallel, wrist 3 may stay as it is.
+    const struct vec3 roll = sine > rounding
+                                 ? (struct vec3){wrist * across.x / sine, -wrist * across.y / sine, 0}
+                                 : (struct vec3){cos(q[JOINT_WRIST_3]), sin(q[JOINT_WRIST_3]), 0};
+    q[JOINT_WRIST_3] = atan2(roll.y, roll.x);
+
+    const struct vec3 hand = combine(-roll.y, x, -roll.x, y);
+    const struct vec3 wrist_1 = combine(1, centre, -table->d[JOINT_WRIST_2], hand);
+    *fold = (struct fold){vec3_dot(wrist_1, outward), wrist_1.z - table->d[JOINT_BASE],
+                          vec3_dot(hand, outward), hand.z};
     return true;
 }
 
 // What is left is a planar arm of two links.
-static bool solve_planar(double q[JOINT_COUNT], const struct dh_table *table,
-                         struct transform flange, unsigned branch)
+static bool solve_planar(double q[JOINT_COUNT], const struct fold *fold,
+                         const struct dh_table *table, unsigned branch)
 {
-    const struct transform wrists =
-        transform_compose(link_transform(table, JOINT_WRIST_2, q[JOINT_WRIST_2]),
-                          link_transform(table, JOINT_WRIST_3, q[JOINT_WRIST_3]));
-    const struct transform end =
-        transform_compose(transform_inverse(link_transform(table, JOINT_BASE, q[JOINT_BASE])),
-                          transform_compose(flange, transform_inverse(wrists)));
     const double upper = table->a[JOINT_SHOULDER];
     const double fore = table->a[JOINT_ELBOW];
-    const double span_squared = end.t.x * end.t.x + end.t.y * end.t.y;
-    double bend;
-    if (!arc_cosine(&bend, (span_squared - upper * upper - fore * fore) / (2 * upper * fore)))
+    const double span_squared = fold->out * fold->out + fold->up * fold->up;
+    const double cosine = (span_squared - upper * upper - fore * fore) / (2 * upper * fore);
+    if (!(fabs(cosine) <= 1 + rounding))
         return false;
-    bend *= side(branch, BRANCH_ELBOW);
-    q[JOINT_ELBOW] = bend;
-    q[JOINT_SHOULDER] = atan2(end.t.y, end.t.x) - atan2(fore * sin(bend), upper + fore * cos(bend));
-    q[JOINT_WRIST_1] = atan2(end.r[1][0], end.r[0][0]) - q[JOINT_SHOULDER] - bend;
+    const double sine = side(branch, BRANCH_ELBOW) * sqrt(fmax(1 - cosine * cosine, 0));
+    const double along = upper + fore * cosine;
+    const double beside = fore * sine;
+    q[JOINT_ELBOW] = atan2(sine, cosine);
+    q[JOINT_SHOULDER] =
+        atan2(fold->up * along - fold->out * beside, fold->out * along + fold->up * beside);
+    q[JOINT_WRIST_1] = atan2(fold->hand_out, -fold->hand_up) - q[JOINT_SHOULDER] - q[JOINT_ELBOW];
     return true;
 }
 
@@ -115,8 +133,9 @@ static bool solve(struct joints *joints, const struct dh_table *table, struct tr
                   unsigned branch, struct joints near)
 {
     struct joints found = near;
-    if (!solve_base_and_wrist(found.q, table, flange, branch) ||
-        !solve_planar(found.q, table, flange, branch))
+    struct fold fold;
+    if (!solve_base_and_wrist(found.q, &fold, table, &flange, branch) ||
+        !solve_planar(found.q, &fold, table, branch))
         return false;
     for (size_t i = 0; i < JOINT_COUNT; i++)
         joints->q[i] = found.q[i] - 2 * M_PI * rint((found.q[i] - near.q[i]) / (2 * M_PI));

@@ -14,13 +14,19 @@ static const double wrist_radius = 0.05;
 static const double upper_arm_offset = 0.137;
 static const double forearm_offset = 0.012;
 
+// A row that goes on from another shares its first ball with it.
 static void add_row(struct outline_part *part, struct vec3 from, struct vec3 to, double radius)
 {
     const size_t gaps = (size_t)ceil(vec3_distance(from, to) / radius);
     const struct vec3 step = vec3_scale(vec3_sub(to, from), 1 / (double)gaps);
-    for (size_t i = part->count > 0 ? 1 : 0; i <= gaps; i++)
-        part->solids[part->count++] =
-            solid_ball(vec3_add(from, vec3_scale(step, (double)i)), radius);
+    size_t count = part->ball_count;
+    g_assert(count + gaps < PART_MOST_BALLS);
+    for (size_t i = count > 0 ? 1 : 0; i <= gaps; i++)
+        part->balls[count++] =
+            (struct solid_ball){vec3_add(from, vec3_scale(step, (double)i)), radius};
+    part->ball_count = count;
+    bounds_include(&part->bounds, ball_bounds((struct solid_ball){from, radius}));
+    bounds_include(&part->bounds, ball_bounds((struct solid_ball){to, radius}));
 }
 
 static void place_links(struct outline_part *parts, const struct transform frames[JOINT_COUNT])
@@ -39,95 +45,119 @@ static void place_links(struct outline_part *parts, const struct transform frame
     add_row(&parts[PART_UPPER_ARM], vec3_add(shoulder, upper), vec3_add(elbow, upper),
             upper_arm_radius);
     add_row(&parts[PART_FOREARM], vec3_add(elbow, fore), vec3_add(wrist, fore), forearm_radius);
-    parts[PART_FOREARM].solids[0].radius = upper_arm_radius; // the elbow's housing
+    struct solid_ball *elbow_housing = &parts[PART_FOREARM].balls[0];
+    elbow_housing->radius = upper_arm_radius;
+    bounds_include(&parts[PART_FOREARM].bounds, ball_bounds(*elbow_housing));
     add_row(&parts[PART_WRIST], wrist, frames[JOINT_WRIST_1].t, wrist_radius);
     add_row(&parts[PART_WRIST], frames[JOINT_WRIST_1].t, frames[JOINT_WRIST_2].t, wrist_radius);
     add_row(&parts[PART_WRIST], frames[JOINT_WRIST_2].t, tip, wrist_radius);
 }
 
-static void place_tool(struct outline_part *parts, const struct path_rules *rules,
-                       struct transform flange)
+static void place_tool(struct outline_part *part, const struct arm_tool *tool,
+                       const struct transform *flange)
 {
-    const struct setting_list *list = &rules->settings->tool.boxes;
-    const struct arm_box *boxes = list->items;
-    g_assert(list->count <= ARM_MAX_TOOL_BOXES);
-    for (size_t i = 0; i < list->count; i++) {
-        struct solid *solid = &parts[PART_TOOL].solids[i];
-        *solid = solid_from_corners(&boxes[i]);
-        solid->pose = transform_compose(flange, solid->pose);
+    const struct arm_box *boxes = tool->boxes.items;
+    g_assert(tool->boxes.count <= ARM_MAX_TOOL_BOXES);
+    part->box_count = tool->boxes.count;
+    for (size_t i = 0; i < part->box_count; i++) {
+        solid_box_between(&part->boxes[i], flange, &boxes[i]);
+        bounds_include(&part->bounds, part->boxes[i].bounds);
     }
-    parts[PART_TOOL].count = list->count;
-
-    const struct transform tool = transform_compose(flange, arm_flange_from_tool(rules->settings));
-    parts[PART_LOAD].solids[0] =
-        solid_box(transform_compose(tool, rules->load.tool_from_box), rules->load.size);
-    parts[PART_LOAD].count = vec3_norm(rules->load.size) > 0 ? 1 : 0;
 }
 
-static double farthest_from(const struct outline_part *part, struct vec3 point)
+static void place_load(struct outline_part *part, const struct path_rules *rules,
+                       const struct transform *flange)
 {
-    double farthest = 0;
-    for (size_t i = 0; i < part->count; i++) {
-        const struct solid *solid = &part->solids[i];
-        const double distance = vec3_distance(solid->pose.t, point) + solid->extent + solid->radius;
-        farthest = MAX(farthest, distance);
+    if (vec3_norm(rules->load.size) == 0)
+        return;
+    struct transform pose = rules->load.tool_from_box;
+    pose.t = vec3_add(pose.t, rules->settings->tool.centre);
+    pose = transform_compose(*flange, pose);
+    solid_box_place(&part->boxes[part->box_count++], &pose, (struct vec3){0}, rules->load.size);
+    part->bounds = part->boxes[0].bounds;
+}
+
+static void place_at_flange(struct outline *outline, const struct path_rules *rules,
+                            const struct transform *flange)
+{
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        struct outline_part *part = &outline->parts[i];
+        part->ball_count = part->box_count = 0;
+        part->bounds =
+            (struct bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     }
-    return farthest;
+    place_tool(&outline->parts[PART_TOOL], &rules->settings->tool, flange);
+    place_load(&outline->parts[PART_LOAD], rules, flange);
 }
 
 void outline_place(struct outline *outline, const struct path_rules *rules, struct joints joints)
 {
     struct transform frames[JOINT_COUNT];
     kinematics_frames(frames, rules->settings->model, joints);
-    for (size_t i = 0; i < PART_COUNT; i++)
-        outline->parts[i].count = 0;
+    place_at_flange(outline, rules, &frames[JOINT_WRIST_3]);
     place_links(outline->parts, frames);
-    place_tool(outline->parts, rules, frames[JOINT_WRIST_3]);
-    for (size_t i = 0; i < PART_COUNT; i++) {
-        struct outline_part *part = &outline->parts[i];
-        const struct vec3 middle = part->solids[part->count / 2].pose.t;
-        part->bound = solid_ball(middle, farthest_from(part, middle));
-    }
 }
 
 double outline_tool_radius(const struct path_rules *rules)
 {
     struct outline outline;
-    place_tool(outline.parts, rules, transform_identity());
-    return fmax(farthest_from(&outline.parts[PART_TOOL], (struct vec3){0}),
-                farthest_from(&outline.parts[PART_LOAD], (struct vec3){0}));
+    const struct transform flange = transform_identity();
+    place_at_flange(&outline, rules, &flange);
+    double farthest = 0;
+    for (enum part part = PART_TOOL; part <= PART_LOAD; part++) {
+        for (size_t i = 0; i < outline.parts[part].box_count; i++) {
+            const struct solid_box *box = &outline.parts[part].boxes[i];
+            farthest = fmax(farthest, vec3_norm(box->centre) + vec3_norm(box->half_size));
+        }
+    }
+    return farthest;
 }
 
-double part_gap(const struct outline_part *part, const struct solid *solid, double enough)
+double part_box_gap(const struct outline_part *part, const struct solid_box *box, double enough)
 {
-    const double rough = solid_gap(&part->bound, solid, enough);
-    if (part->count > 0 && rough >= enough)
+    const double rough = bounds_gap(&part->bounds, &box->bounds);
+    if (rough >= enough)
         return rough;
     double gap = INFINITY;
-    for (size_t i = 0; i < part->count; i++) {
-        const double one = solid_gap(&part->solids[i], solid, enough);
+    for (size_t i = 0; i < part->ball_count; i++) {
+        const double one = ball_box_gap(part->balls[i], box);
+        gap = MIN(gap, one);
+    }
+    for (size_t i = 0; i < part->box_count; i++) {
+        const double one = box_box_gap(&part->boxes[i], box, enough);
         gap = MIN(gap, one);
     }
     return gap;
 }
 
-double parts_gap(const struct outline_part *a, const struct outline_part *b, double enough)
+static double part_ball_gap(const struct outline_part *part, struct solid_ball ball, double enough)
 {
-    const double rough = solid_gap(&a->bound, &b->bound, enough);
-    if (a->count > 0 && rough >= enough)
+    const struct bounds bounds = ball_bounds(ball);
+    const double rough = bounds_gap(&part->bounds, &bounds);
+    if (rough >= enough)
         return rough;
     double gap = INFINITY;
-    for (size_t i = 0; i < a->count; i++)
-        gap = fmin(gap, part_gap(b, &a->solids[i], enough));
+    for (size_t i = 0; i < part->ball_count; i++) {
+        const double one = ball_ball_gap(ball, part->balls[i]);
+        gap = MIN(gap, one);
+    }
+    for (size_t i = 0; i < part->box_count; i++) {
+        const double one = ball_box_gap(ball, &part->boxes[i]);
+        gap = MIN(gap, one);
+    }
     return gap;
 }
 
-double part_bottom(const struct outline_part *part)
+double part_link_gap(const struct outline_part *part, const struct outline_part *link,
+                     double enough)
 {
-    double bottom = INFINITY;
-    for (size_t i = 0; i < part->count; i++) {
-        const double one = solid_bottom(&part->solids[i]);
-        bottom = MIN(bottom, one);
+    const double rough = bounds_gap(&part->bounds, &link->bounds);
+    if (rough >= enough)
+        return rough;
+    double gap = INFINITY;
+    for (size_t i = 0; i < link->ball_count; i++) {
+        const double one = part_ball_gap(part, link->balls[i], enough);
+        gap = MIN(gap, one);
     }
-    return bottom;
+    return gap;
 }

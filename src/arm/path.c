@@ -30,7 +30,8 @@ enum {
 struct walk {
     const struct path_rules *rules;
     bool linear;
-    struct solid keep_out[ARM_MAX_KEEP_OUT];
+    struct solid_box keep_out[ARM_MAX_KEEP_OUT];
+    bool may_enter[ARM_MAX_KEEP_OUT];
     // Every step visits the same margins in the same order. Each has a floor: zero, or its value at
     // the start for as long as it stays below zero.
     double floors[MAX_MARGINS];
@@ -87,7 +88,7 @@ static bool check_table(struct walk *walk, const struct outline *outline, enum p
     const double least = part == PART_LOAD   ? load_over_table
                          : part == PART_TOOL ? tool_over_table
                                              : settings->clearance;
-    const double margin = part_bottom(&outline->parts[part]) - settings->table_height - least;
+    const double margin = outline->parts[part].bounds.low.z - settings->table_height - least;
     // The upper arm's lowest point is most often the shoulder, which only ever moves sideways.
     if (part == PART_UPPER_ARM ? holds(walk, margin) : gap_holds(walk, margin))
         return true;
@@ -99,12 +100,11 @@ static bool check_keep_out(struct walk *walk, const struct outline *outline, enu
 {
     const struct arm_settings *settings = walk->rules->settings;
     const struct arm_box *boxes = settings->keep_out.items;
-    const char *may_enter = part >= PART_TOOL ? walk->rules->may_enter : NULL;
     for (size_t i = 0; i < settings->keep_out.count; i++) {
-        if (may_enter && g_ascii_strcasecmp(may_enter, boxes[i].name) == 0)
+        if (part >= PART_TOOL && walk->may_enter[i])
             continue;
         const double gap =
-            part_gap(&outline->parts[part], &walk->keep_out[i], settings->clearance + walk->room);
+            part_box_gap(&outline->parts[part], &walk->keep_out[i], settings->clearance + walk->room);
         if (!gap_holds(walk, gap - settings->clearance))
             return error_set(error, ERROR_STOP,
                              "%s would come within %g mm of the keep-out box '%s'",
@@ -118,7 +118,7 @@ static bool check_own_links(struct walk *walk, const struct outline *outline, en
                             struct error *error)
 {
     for (enum part link = PART_BASE; link + 1 < MIN(part, PART_TOOL); link++) {
-        if (!gap_holds(walk, parts_gap(&outline->parts[part], &outline->parts[link], walk->room)))
+        if (!gap_holds(walk, part_link_gap(&outline->parts[part], &outline->parts[link], walk->room)))
             return error_set(error, ERROR_STOP, "%s would hit %s", part_names[part],
                              part_names[link]);
     }
@@ -150,8 +150,12 @@ static bool start_walk(struct walk *walk, const struct path_rules *rules, bool l
 {
     const struct arm_box *boxes = rules->settings->keep_out.items;
     g_assert(rules->settings->keep_out.count <= ARM_MAX_KEEP_OUT);
-    for (size_t i = 0; i < rules->settings->keep_out.count; i++)
-        walk->keep_out[i] = solid_from_corners(&boxes[i]);
+    const struct transform base = transform_identity();
+    for (size_t i = 0; i < rules->settings->keep_out.count; i++) {
+        solid_box_between(&walk->keep_out[i], &base, &boxes[i]);
+        walk->may_enter[i] =
+            rules->may_enter && g_ascii_strcasecmp(rules->may_enter, boxes[i].name) == 0;
+    }
     walk->rules = rules;
     walk->linear = linear;
     walk->started = false;

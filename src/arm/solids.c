@@ -1,87 +1,79 @@
 #include "solids.h"
 
-#include <glib.h>
-
-struct solid solid_ball(struct vec3 centre, double radius)
+static struct vec3 magnitudes(struct vec3 v)
 {
-    return (struct solid){.pose = {.r = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, .t = centre},
-                          .radius = radius};
+    return (struct vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
-struct solid solid_box(struct transform pose, struct vec3 size)
+void solid_box_place(struct solid_box *box, const struct transform *frame, struct vec3 centre,
+                     struct vec3 size)
 {
-    const struct vec3 half_size = {fabs(size.x) / 2, fabs(size.y) / 2, fabs(size.z) / 2};
-    return (struct solid){.pose = pose, .half_size = half_size, .extent = vec3_norm(half_size)};
+    const struct vec3 half = magnitudes(vec3_scale(size, 0.5));
+    const double(*r)[3] = frame->r;
+    const struct vec3 x = {r[0][0], r[0][1], r[0][2]};
+    const struct vec3 y = {r[1][0], r[1][1], r[1][2]};
+    const struct vec3 z = {r[2][0], r[2][1], r[2][2]};
+    const struct vec3 middle = vec3_add(
+        frame->t, (struct vec3){vec3_dot(x, centre), vec3_dot(y, centre), vec3_dot(z, centre)});
+    const struct vec3 reach = {vec3_dot(magnitudes(x), half), vec3_dot(magnitudes(y), half),
+                               vec3_dot(magnitudes(z), half)};
+    *box = (struct solid_box){.centre = middle,
+                              .axes = {{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}},
+                              .half_size = half,
+                              .bounds = bounds_about(middle, reach)};
 }
 
-struct solid solid_from_corners(const struct arm_box *box)
+void solid_box_between(struct solid_box *box, const struct transform *frame,
+                       const struct arm_box *corners)
 {
-    const struct vec3 centre = vec3_scale(vec3_add(box->from, box->to), 0.5);
-    return solid_box(transform_translation(centre.x, centre.y, centre.z),
-                     vec3_sub(box->to, box->from));
+    solid_box_place(box, frame, vec3_scale(vec3_add(corners->from, corners->to), 0.5),
+                    vec3_sub(corners->to, corners->from));
 }
 
-static struct vec3 axis_of(const struct solid *solid, int axis)
+// The size of a direction along each of the box's axes.
+static inline struct vec3 components(const struct solid_box *box, struct vec3 direction)
 {
-    const double(*r)[3] = solid->pose.r;
-    return (struct vec3){r[0][axis], r[1][axis], r[2][axis]};
+    return magnitudes((struct vec3){vec3_dot(box->axes[0], direction),
+                                    vec3_dot(box->axes[1], direction),
+                                    vec3_dot(box->axes[2], direction)});
 }
 
-// The size of a direction along each of the solid's axes.
-static struct vec3 components(const struct solid *solid, struct vec3 direction)
+double ball_box_gap(struct solid_ball ball, const struct solid_box *box)
 {
-    return (struct vec3){fabs(vec3_dot(axis_of(solid, 0), direction)),
-                         fabs(vec3_dot(axis_of(solid, 1), direction)),
-                         fabs(vec3_dot(axis_of(solid, 2), direction))};
-}
-
-static double half_width(const struct solid *solid, struct vec3 direction)
-{
-    return vec3_dot(solid->half_size, components(solid, direction));
-}
-
-double solid_bottom(const struct solid *solid)
-{
-    return solid->pose.t.z - half_width(solid, (struct vec3){0, 0, 1}) - solid->radius;
-}
-
-static double point_gap(const struct solid *box, struct vec3 point)
-{
-    const struct vec3 out = vec3_sub(components(box, vec3_sub(point, box->pose.t)), box->half_size);
+    const struct vec3 out =
+        vec3_sub(components(box, vec3_sub(ball.centre, box->centre)), box->half_size);
     const double farthest = MAX(out.x, MAX(out.y, out.z));
     if (farthest <= 0)
-        return farthest;
-    return vec3_norm((struct vec3){MAX(out.x, 0), MAX(out.y, 0), MAX(out.z, 0)});
+        return farthest - ball.radius;
+    return vec3_norm((struct vec3){MAX(out.x, 0), MAX(out.y, 0), MAX(out.z, 0)}) - ball.radius;
 }
 
-static double gap_along(const struct solid *a, const struct solid *b, struct vec3 direction)
+static double gap_along(const struct solid_box *a, const struct solid_box *b, struct vec3 direction)
 {
     const double length = vec3_norm(direction);
     if (length < 1e-6) // the cross product of parallel edges
         return -INFINITY;
-    const double apart = fabs(vec3_dot(vec3_sub(a->pose.t, b->pose.t), direction));
-    return (apart - half_width(a, direction) - half_width(b, direction)) / length;
+    const double apart = fabs(vec3_dot(vec3_sub(a->centre, b->centre), direction));
+    return (apart - vec3_dot(a->half_size, components(a, direction)) -
+            vec3_dot(b->half_size, components(b, direction))) /
+           length;
 }
 
-// The widest gap on the fifteen axes that can separate two boxes.
-static double box_gap(const struct solid *a, const struct solid *b)
+static struct solid_ball ball_round(const struct solid_box *box)
 {
-    double gap = -INFINITY;
-    for (int i = 0; i < 3; i++) {
-        gap = fmax(gap, fmax(gap_along(a, b, axis_of(a, i)), gap_along(a, b, axis_of(b, i))));
+    return (struct solid_ball){box->centre, vec3_norm(box->half_size)};
+}
+
+// The widest gap on the fifteen axes that can separate two boxes, or that of a ball round either.
+double box_box_gap(const struct solid_box *a, const struct solid_box *b, double enough)
+{
+    double gap = bounds_gap(&a->bounds, &b->bounds);
+    if (gap < enough)
+        gap = fmax(gap, fmax(ball_box_gap(ball_round(a), b), ball_box_gap(ball_round(b), a)));
+    for (int i = 0; i < 3 && gap < enough; i++) {
+        gap = fmax(gap, fmax(gap_along(a, b, a->axes[i]), gap_along(a, b, b->axes[i])));
         for (int k = 0; k < 3; k++)
-            gap = fmax(gap, gap_along(a, b, vec3_cross(axis_of(a, i), axis_of(b, k))));
+            gap = fmax(gap, gap_along(a, b, vec3_cross(a->axes[i], b->axes[k])));
     }
     return gap;
-}
-
-double solid_gap(const struct solid *a, const struct solid *b, double enough)
-{
-    const struct solid *small = a->extent < b->extent ? a : b;
-    const struct solid *large = small == a ? b : a;
-    const double radii = a->radius + b->radius;
-    const double rough = point_gap(large, small->pose.t) - small->extent - radii;
-    if (small->extent == 0 || rough >= enough)
-        return rough;
-    return fmax(rough, box_gap(a, b) - radii);
 }

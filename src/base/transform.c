@@ -39,19 +39,23 @@ struct transform transform_from_axes(struct vec3 position, struct vec3 x, struct
     return (struct transform){{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}, position};
 }
 
+// Through a pointer and without a loop, so that it is inlined below and nothing is copied.
+static inline struct vec3 rotate(const struct transform *a_from_b, struct vec3 v)
+{
+    const double(*r)[3] = a_from_b->r;
+    return (struct vec3){r[0][0] * v.x + r[0][1] * v.y + r[0][2] * v.z,
+                         r[1][0] * v.x + r[1][1] * v.y + r[1][2] * v.z,
+                         r[2][0] * v.x + r[2][1] * v.y + r[2][2] * v.z};
+}
+
 struct vec3 transform_direction(struct transform a_from_b, struct vec3 direction)
 {
-    double result[3];
-    for (int i = 0; i < 3; i++) {
-        const double *row = a_from_b.r[i];
-        result[i] = row[0] * direction.x + row[1] * direction.y + row[2] * direction.z;
-    }
-    return (struct vec3){result[0], result[1], result[2]};
+    return rotate(&a_from_b, direction);
 }
 
 struct vec3 transform_point(struct transform a_from_b, struct vec3 point)
 {
-    return vec3_add(transform_direction(a_from_b, point), a_from_b.t);
+    return vec3_add(rotate(&a_from_b, point), a_from_b.t);
 }
 
 struct vec3 transform_axis(struct transform a_from_b, int axis)
@@ -61,19 +65,18 @@ struct vec3 transform_axis(struct transform a_from_b, int axis)
 
 struct transform transform_compose(struct transform a_from_b, struct transform b_from_c)
 {
-    return transform_from_axes(transform_point(a_from_b, b_from_c.t),
-                               transform_direction(a_from_b, transform_axis(b_from_c, 0)),
-                               transform_direction(a_from_b, transform_axis(b_from_c, 1)),
-                               transform_direction(a_from_b, transform_axis(b_from_c, 2)));
+    return transform_from_axes(vec3_add(rotate(&a_from_b, b_from_c.t), a_from_b.t),
+                               rotate(&a_from_b, transform_axis(b_from_c, 0)),
+                               rotate(&a_from_b, transform_axis(b_from_c, 1)),
+                               rotate(&a_from_b, transform_axis(b_from_c, 2)));
 }
 
 struct transform transform_inverse(struct transform a_from_b)
 {
-    struct transform b_from_a = {0};
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            b_from_a.r[i][j] = a_from_b.r[j][i];
-    b_from_a.t = vec3_scale(transform_direction(b_from_a, a_from_b.t), -1);
+    double(*r)[3] = a_from_b.r;
+    struct transform b_from_a = {
+        {{r[0][0], r[1][0], r[2][0]}, {r[0][1], r[1][1], r[2][1]}, {r[0][2], r[1][2], r[2][2]}}};
+    b_from_a.t = vec3_scale(rotate(&b_from_a, a_from_b.t), -1);
     return b_from_a;
 }
 

@@ -37,20 +37,44 @@ void layout_inform_arm(struct lab_settings *settings, struct document *document)
                          {tip.x, tip.y + NOZZLE_THICKNESS / 2, tip.z}};
 }
 
+// All that a move's check depends on. It has no padding, so its bytes are a key.
+struct move {
+    struct path_rules rules;
+    struct joints from;
+    struct transform to;
+    size_t swings;
+};
+
 // An arm on paper.
 struct walk {
     const struct cell *cell;
     struct path_rules rules;
     struct joints joints;
+    GHashTable *passed; // the joints at the end of each move so far: most come again and again
 };
+
+static bool walk_leg(struct walk *walk, struct leg leg, struct error *error)
+{
+    const struct move move = {walk->rules, walk->joints, leg.to, leg.kind == LEG_SWING};
+    g_autoptr(GBytes) key = g_bytes_new(&move, sizeof move);
+    const struct joints *end = g_hash_table_lookup(walk->passed, key);
+    if (end) {
+        walk->joints = *end;
+        return true;
+    }
+    if (!(move.swings ? path_plan_joints : path_check_linear)(&walk->joints, &move.rules, move.from,
+                                                              move.to, error))
+        return false;
+    g_hash_table_insert(walk->passed, g_steal_pointer(&key),
+                        g_memdup2(&walk->joints, sizeof walk->joints));
+    return true;
+}
 
 static bool walk_route(struct walk *walk, struct route route, struct error *error)
 {
     for (size_t i = 0; i < route.count; i++) {
-        const struct leg *leg = &route.legs[i];
-        walk->rules.may_enter = leg->kind == LEG_SWING ? NULL : route.zone;
-        if (!(leg->kind == LEG_SWING ? path_plan_joints : path_check_linear)(
-                &walk->joints, &walk->rules, walk->joints, leg->to, error))
+        walk->rules.may_enter = route.legs[i].kind == LEG_SWING ? NULL : route.zone;
+        if (!walk_leg(walk, route.legs[i], error))
             return false;
     }
     return true;
@@ -88,7 +112,7 @@ static bool walk_carry(struct walk *walk, struct stock_act carry, const struct s
 static bool walk_stroke(struct walk *walk, struct stroke stroke, struct error *error)
 {
     return walk_route(walk, route_in(walk->cell, &stroke.start), error) &&
-           path_check_linear(&walk->joints, &walk->rules, walk->joints, stroke.end.tool, error) &&
+           walk_leg(walk, (struct leg){LEG_LINE, stroke.end.tool}, error) &&
            walk_route(walk, route_out(walk->cell, &stroke.end), error);
 }
 
@@ -164,8 +188,9 @@ bool layout_check(const struct lab_settings *settings, struct error *error)
 {
     const struct cell *cell = &settings->cell;
     const int cubes = (int)cubes_settings_count(&settings->cubes);
-    struct walk walk = {
-        .cell = cell, .rules = {.settings = &settings->arm}, .joints = settings->arm.home};
+    g_autoptr(GHashTable) passed =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    struct walk walk = {cell, {.settings = &settings->arm}, settings->arm.home, passed};
     if (!walk_park(&walk, error) || !walk_arena(&walk, error))
         return false;
     if (!walk_stroke(&walk, plan_purge(cell), error))

@@ -123,15 +123,17 @@ static void an_arm_that_is_too_near_can_only_back_out(void **state)
 static double least_gap(const struct cell *cell, struct joints from, struct joints to)
 {
     const struct arm_box *boxes = cell->settings.keep_out.items;
+    const struct transform base = transform_identity();
     double least = INFINITY;
     for (int step = 0; step <= 400; step++) {
         struct outline outline;
         outline_place(&outline, &cell->rules, joints_interpolate(from, to, step / 400.0));
         for (enum part part = PART_UPPER_ARM; part < PART_COUNT; part++) {
-            least = fmin(least, part_bottom(&outline.parts[part]) + 0.013); // as the load's margin
+            least = fmin(least, outline.parts[part].bounds.low.z + 0.013); // the load's margin
             for (size_t i = 0; i < cell->settings.keep_out.count; i++) {
-                const struct solid box = solid_from_corners(&boxes[i]);
-                least = fmin(least, part_gap(&outline.parts[part], &box, 0.02));
+                struct solid_box box;
+ solid_box_between(&box, &base, &boxes[i]);
+                least = fmin(least, part_box_gap(&outline.parts[part], &box, 0.02));
             }
         }
     }
@@ -161,11 +163,37 @@ static void no_accepted_move_comes_near_anything(void **state)
     gsl_rng_free(random);
 }
 
+static void a_rough_gap_is_never_wider_than_the_true_one(void **state)
+{
+    struct cell *cell = *state;
+    gsl_rng *random = random_stream(1, "gaps", 0);
+    cell->rules.load = cube_load();
+    for (int round = 0; round < 300; round++) {
+        struct joints joints;
+        for (size_t i = 0; i < JOINT_COUNT; i++)
+            joints.q[i] = 2 * M_PI * gsl_rng_uniform(random);
+        struct outline outline;
+        outline_place(&outline, &cell->rules, joints);
+        const struct outline_part *load = &outline.parts[PART_LOAD];
+        const struct solid_box *box = &load->boxes[0];
+        for (enum part i = PART_BASE; i < PART_TOOL; i++) {
+            const struct outline_part *link = &outline.parts[i];
+            double exact = INFINITY;
+            for (size_t ball = 0; ball < link->ball_count; ball++)
+                exact = fmin(exact, ball_box_gap(link->balls[ball], box));
+            assert_between(part_box_gap(link, box, 0.02), fmin(exact, 0.02), exact + 1e-12);
+            assert_between(part_link_gap(load, link, 0.02), fmin(exact, 0.02), exact + 1e-12);
+        }
+    }
+    gsl_rng_free(random);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_thin_wall_between_two_good_points_is_found, set_up,
                                         tear_down),
+        cmocka_unit_test_setup_teardown(a_rough_gap_is_never_wider_than_the_true_one, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_load_counts, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_links_count, set_up, tear_down),
         cmocka_unit_test_setup_teardown(reach_and_singularities_are_checked_along_the_line, set_up,
