@@ -97,9 +97,9 @@ static bool solve_base_and_wrist(double q[JOINT_COUNT], struct fold *fold,
     const double sine = vec3_norm(across);
     q[JOINT_WRIST_2] = wrist * atan2(sine, vec3_dot(normal, z));
     // Where wrists 1 and 3 are parallel, wrist 3 may stay as it is.
-    const struct vec3 roll = sine > rounding
-                                 ? (struct vec3){wrist * across.x / sine, -wrist * across.y / sine, 0}
-                                 : (struct vec3){cos(q[JOINT_WRIST_3]), sin(q[JOINT_WRIST_3]), 0};
+    const struct vec3 roll =
+        sine > rounding ? (struct vec3){wrist * across.x / sine, -wrist * across.y / sine, 0}
+                        : (struct vec3){cos(q[JOINT_WRIST_3]), sin(q[JOINT_WRIST_3]), 0};
     q[JOINT_WRIST_3] = atan2(roll.y, roll.x);
 
     const struct vec3 hand = combine(-roll.y, x, -roll.x, y);

@@ -103,8 +103,8 @@ static bool check_keep_out(struct walk *walk, const struct outline *outline, enu
     for (size_t i = 0; i < settings->keep_out.count; i++) {
         if (part >= PART_TOOL && walk->may_enter[i])
             continue;
-        const double gap =
-            part_box_gap(&outline->parts[part], &walk->keep_out[i], settings->clearance + walk->room);
+        const double gap = part_box_gap(&outline->parts[part], &walk->keep_out[i],
+                                        settings->clearance + walk->room);
         if (!gap_holds(walk, gap - settings->clearance))
             return error_set(error, ERROR_STOP,
                              "%s would come within %g mm of the keep-out box '%s'",
@@ -118,7 +118,8 @@ static bool check_own_links(struct walk *walk, const struct outline *outline, en
                             struct error *error)
 {
     for (enum part link = PART_BASE; link + 1 < MIN(part, PART_TOOL); link++) {
-        if (!gap_holds(walk, part_link_gap(&outline->parts[part], &outline->parts[link], walk->room)))
+        if (!gap_holds(walk,
+                       part_link_gap(&outline->parts[part], &outline->parts[link], walk->room)))
             return error_set(error, ERROR_STOP, "%s would hit %s", part_names[part],
                              part_names[link]);
     }

@@ -66,7 +66,8 @@ static bool worth_another_attempt(const struct cube *cube)
 static bool take_pause(const struct cubes *cubes, double duration_s)
 {
     if (cubes->stop)
-        loop_await_fd(cubes->loop, stop_fd(cubes->stop), POLLIN, loop_now(cubes->loop) + duration_s);
+        loop_await_fd(cubes->loop, stop_fd(cubes->stop), POLLIN,
+                      loop_now(cubes->loop) + duration_s);
     else
         loop_sleep(cubes->loop, duration_s);
     return !stop_requested(cubes->stop);

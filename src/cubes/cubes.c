@@ -16,7 +16,8 @@ struct cubes *cubes_new(struct loop *loop, const struct cubes_settings *settings
     size_t count = cubes_settings_count(settings);
     *cubes = (struct cubes){.loop = loop,
                             .settings = settings,
-                            .log = log, .stop = stop,
+                            .log = log,
+                            .stop = stop,
                             .count = count,
                             .cubes = g_new0(struct cube, count)};
     for (size_t i = 0; i < count; i++) {

@@ -132,7 +132,7 @@ static double least_gap(const struct cell *cell, struct joints from, struct join
             least = fmin(least, outline.parts[part].bounds.low.z + 0.013); // the load's margin
             for (size_t i = 0; i < cell->settings.keep_out.count; i++) {
                 struct solid_box box;
- solid_box_between(&box, &base, &boxes[i]);
+                solid_box_between(&box, &base, &boxes[i]);
                 least = fmin(least, part_box_gap(&outline.parts[part], &box, 0.02));
             }
         }
@@ -193,7 +193,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_thin_wall_between_two_good_points_is_found, set_up,
                                         tear_down),
-        cmocka_unit_test_setup_teardown(a_rough_gap_is_never_wider_than_the_true_one, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_rough_gap_is_never_wider_than_the_true_one, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(the_load_counts, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_links_count, set_up, tear_down),
         cmocka_unit_test_setup_teardown(reach_and_singularities_are_checked_along_the_line, set_up,

@@ -151,6 +151,7 @@ static int start_stream(struct client *client, const struct frame_request *mode)
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, client->memory_fd, 0);
     if (memory == MAP_FAILED)
         return errno;
+    madvise(memory, picture_size(client), MADV_POPULATE_WRITE); // quicker than a fault a page
     client->memory = memory;
     return 0;
 }

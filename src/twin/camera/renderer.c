@@ -18,9 +18,9 @@ struct renderer {
     const struct twin_cameras_config *config;
     int columns, rows;  // of tiles
     struct pixel *rays; // at the tiles' corners
-    // A digest of what is in each tile: as drawn, and as wanted for the next frame.
-    uint64_t *drawn, *wanted;
-    GArray *clutter, *faces; // of struct face
+    // For each tile, the sum of its faces' digests; and that plus the light's, as it was drawn.
+    uint64_t *wanted, *drawn;
+    GArray *clutter, *faces, *last_faces; // of struct face
     gsl_rng *random;
     struct pixel glare_centre;
     float noise[NOISE_PLACES + TILE_PIXELS];
@@ -112,6 +112,7 @@ struct renderer *renderer_new(const struct calibrated_camera *camera,
     renderer->wanted = g_new0(uint64_t, (size_t)(columns * rows));
     renderer->clutter = g_array_new(FALSE, FALSE, sizeof(struct face));
     renderer->faces = g_array_new(FALSE, FALSE, sizeof(struct face));
+    renderer->last_faces = g_array_new(FALSE, FALSE, sizeof(struct face));
     renderer->random = random_stream(seed, "camera", 0);
     for (size_t i = 0; i < G_N_ELEMENTS(renderer->noise); i++)
         renderer->noise[i] = (float)gsl_ran_gaussian_ziggurat(renderer->random, config->noise);
@@ -130,6 +131,7 @@ void renderer_free(struct renderer *renderer)
     g_free(renderer->wanted);
     g_array_unref(renderer->clutter);
     g_array_unref(renderer->faces);
+    g_array_unref(renderer->last_faces);
     gsl_rng_free(renderer->random);
     g_free(renderer);
 }
@@ -235,10 +237,13 @@ static uint64_t digest(const void *bytes, size_t size)
     return hash;
 }
 
-static void note_face(struct renderer *renderer, const struct face *face)
+static uint64_t face_digest(const struct face *face)
 {
-    uint64_t hash =
-        digest(face->edges, sizeof face->edges) + digest(&face->shade, sizeof face->shade);
+    return digest(face->edges, sizeof face->edges) + digest(&face->shade, sizeof face->shade);
+}
+
+static void add_to_tiles(struct renderer *renderer, const struct face *face, uint64_t hash)
+{
     for (int row = face->bounds.top / TILE_SIDE; row * TILE_SIDE < face->bounds.bottom; row++) {
         for (int column = face->bounds.left / TILE_SIDE; column * TILE_SIDE < face->bounds.right;
              column++) {
@@ -257,8 +262,32 @@ static int farthest_first(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
+// Most faces are where they were. Both lists are sorted, so one pass finds those that are not.
+static void note_changed_faces(struct renderer *renderer)
+{
+    const GArray *before = renderer->last_faces;
+    const GArray *after = renderer->faces;
+    for (guint i = 0, k = 0; i < before->len || k < after->len;) {
+        const struct face *gone = i < before->len ? &g_array_index(before, struct face, i) : NULL;
+        const struct face *come = k < after->len ? &g_array_index(after, struct face, k) : NULL;
+        if (gone && come && face_digest(gone) == face_digest(come)) {
+            i++;
+            k++;
+        } else if (gone && (!come || gone->distance > come->distance)) {
+            add_to_tiles(renderer, gone, -face_digest(gone));
+            i++;
+        } else if (come) {
+            add_to_tiles(renderer, come, face_digest(come));
+            k++;
+        }
+    }
+}
+
 bool renderer_draw(uint8_t *pixels, struct renderer *renderer, const struct scene *scene)
 {
+    GArray *spare = renderer->last_faces;
+    renderer->last_faces = renderer->faces;
+    renderer->faces = spare;
     g_array_set_size(renderer->faces, 0);
     for (size_t i = 0; i < scene->box_count && scene->light > 0; i++)
         add_box(renderer, &scene->boxes[i]);
@@ -266,16 +295,13 @@ bool renderer_draw(uint8_t *pixels, struct renderer *renderer, const struct scen
         add_board(renderer, &scene->boards[i]);
     g_array_sort(renderer->faces, farthest_first);
     int tiles = renderer->columns * renderer->rows;
-    uint64_t empty = digest(&scene->light, sizeof scene->light);
-    for (int i = 0; i < tiles; i++)
-        renderer->wanted[i] = empty;
-    for (guint i = 0; i < renderer->faces->len; i++)
-        note_face(renderer, &g_array_index(renderer->faces, struct face, i));
+    uint64_t light = digest(&scene->light, sizeof scene->light);
+    note_changed_faces(renderer);
     bool changed = false;
     for (int i = 0; i < tiles; i++) {
-        if (renderer->wanted[i] != renderer->drawn[i]) {
+        if (renderer->wanted[i] + light != renderer->drawn[i]) {
             draw_tile(pixels, renderer, i % renderer->columns, i / renderer->columns, scene->light);
-            renderer->drawn[i] = renderer->wanted[i];
+            renderer->drawn[i] = renderer->wanted[i] + light;
             changed = true;
         }
     }
