@@ -113,6 +113,9 @@ static void a_heater_that_does_not_rise_is_switched_off(void **state)
     struct night *night = NIGHT("twin.glue.warm_up=10min", "glue.warm_up_limit=1min");
     assert_false(night_score(night));
     assert_contains(night->error.text, "did not reach its temperature");
+    json_auto_t *switches = night_truth(night, "glue_gun");
+    assert_int_equal(json_array_size(switches), 2);
+    assert_true(json_is_false(json_object_get(json_array_get(switches, 1), "heater")));
     assert_int_equal(night_count(night, "bead"), 0);
     night_end(night);
 }
@@ -140,6 +143,20 @@ static void glue_that_stays_hot_calls_a_person(void **state)
 
     assert_ok(rig_answer(night->rig, "mended", &night->error), night->error);
     assert_ok(night_build(night, true), night->error);
+    night_end(night);
+}
+
+static void nothing_moves_while_the_arena_holds_what_it_should_not(void **state)
+{
+    struct night *night = NIGHT("twin.noise=1");
+    assert_ok(night_build(night, false), night->error);
+    const int switches = night_count(night, "glue_gun");
+    // The person says that the tray is full again, and has left the child where it was.
+    assert_ok(lab_restock(night->rig, &night->error), night->error);
+    assert_false(night_build(night, false));
+    assert_int_equal(lab_chore(night->rig), CHORE_CLEAR);
+    assert_contains(night->error.text, "should be empty");
+    assert_int_equal(night_count(night, "glue_gun"), switches);
     night_end(night);
 }
 
@@ -283,6 +300,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(building_stops_after_bad_joints_in_a_row),
         cmocka_unit_test(a_heater_that_does_not_rise_is_switched_off),
         cmocka_unit_test(glue_that_stays_hot_calls_a_person),
+        cmocka_unit_test(nothing_moves_while_the_arena_holds_what_it_should_not),
         cmocka_unit_test(a_misplaced_tray_ends_in_one_request),
         cmocka_unit_test(a_child_that_stays_hidden_ends_in_a_request_with_a_photograph),
         cmocka_unit_test(a_dead_cube_retires_its_child),

@@ -45,6 +45,19 @@ static void a_transaction_is_whole_or_absent(void **state)
     scratch_remove(folder);
 }
 
+static void every_commit_reaches_the_disk(void **state)
+{
+    enum { SYNCHRONOUS_FULL = 2 };
+    struct error error = {0};
+    char *folder = scratch_new();
+    g_autofree char *path = g_build_filename(folder, "db", NULL);
+    struct database *db = database_open(path, &old, DATABASE_WRITE, &error);
+    assert_ok(db, error);
+    assert_int_equal(database_int(db, "PRAGMA synchronous", NULL), SYNCHRONOUS_FULL);
+    database_close(db);
+    scratch_remove(folder);
+}
+
 static void only_a_writer_migrates_the_file(void **state)
 {
     struct error error = {0};
@@ -89,6 +102,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_transaction_is_whole_or_absent),
+        cmocka_unit_test(every_commit_reaches_the_disk),
         cmocka_unit_test(only_a_writer_migrates_the_file),
         cmocka_unit_test(a_folder_has_one_writer),
     };

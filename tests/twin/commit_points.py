@@ -6,6 +6,7 @@ import scenario
 
 KINDS = ("before", "after", "fail")
 TRIALS = 2
+LEAST_COMMITS = 25  # an intent and an outcome for each act, in the record and in the stock
 
 
 def campaign_in(folder):
@@ -17,7 +18,9 @@ def count_commits():
     with scenario.scratch() as folder:
         campaign = campaign_in(folder)
         assert campaign.run(pc_faults="") == 0, campaign.log
-        return campaign.pc_log().count(".")
+        commits = campaign.pc_log().count(".")
+    assert commits >= LEAST_COMMITS, f"only {commits} commits reached the disk"
+    return commits
 
 
 def problems_at(kind, commit):

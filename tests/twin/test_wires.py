@@ -123,10 +123,13 @@ class Batteries(Case):
         shown = campaign.show()
         self.assertEqual(shown["reason"], "the batteries are nearly flat")
         self.assertTrue(shown["best"]["confirmed"])
+        self.assertNotIn("out of service", campaign.log)
         self.assertAlmostEqual(shown["hours"] / campaign.forecast_h(), 1, delta=0.2)
 
         self.finished(campaign, campaign.resume())
-        self.assertEqual(campaign.show()["best"], shown["best"])
+        later = campaign.scored()[shown["trials"]:]
+        self.assertLessEqual({row["purpose"] for row in later}, {"confirm"})
+        self.assertTrue(campaign.show()["best"]["confirmed"])
 
 
 class Crashes(Case):
