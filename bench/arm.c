@@ -135,7 +135,7 @@ static void pick_and_place(struct bench *bench, struct arm *arm)
                     (leg ? arm_release(arm, error) : arm_grip(arm, cube, error)) &&
                     arm_move_linear(arm, above, usual, error));
     }
-    require(bench, arm_move_joints(arm, bench->settings.home, usual, error));
+    require(bench, arm_move_to(arm, from_home(bench, 0, 0, 0), usual, error));
 }
 
 static void measure_cost(struct bench *bench)

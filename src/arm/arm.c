@@ -76,10 +76,6 @@ bool arm_read(struct arm_state *state, struct arm *arm, struct error *error)
     struct error hindrance;
     *state = (struct arm_state){
         .joints = sample->joints,
-        .force_n = {sample->tcp_force[0], sample->tcp_force[1], sample->tcp_force[2]},
-        .inputs = (uint32_t)sample->inputs,
-        .outputs = (uint32_t)sample->outputs,
-        .jaws_closed = pin_high(sample->outputs, pins->gripper),
         .holding = holding(arm),
         .heating = heating,
         .glue_ready =
@@ -189,10 +185,6 @@ static bool plan(struct order *order, double *length, const struct arm *arm, con
     const struct joints from = newest(arm)->joints;
     const struct transform target = pose_to_transform(order->numbers.pose);
     struct joints *end = &order->numbers.joints;
-    if (order->command == PROGRAM_MOVE_JOINTS) {
-        *length = joints_distance(from, *end);
-        return path_check_joints(&rules, from, *end, error);
-    }
     *length = pose_distance(pose_to_transform(newest(arm)->tcp_pose), target);
     if (is_linear(order->command))
         return path_check_linear(end, &rules, from, target, error) &&
@@ -204,11 +196,15 @@ static bool plan(struct order *order, double *length, const struct arm *arm, con
     return true;
 }
 
-static bool move(enum program_result *result, struct arm *arm, struct order order,
-                 struct arm_move how, const char *step, struct error *error)
+static bool move_tool(enum program_result *result, struct arm *arm, struct order order,
+                      struct transform target, struct arm_move how, const char *verb,
+                      struct error *error)
 {
+    g_autofree char *step = g_strdup_printf("%s to [%.0f, %.0f, %.0f] mm", verb, target.t.x * 1000,
+                                            target.t.y * 1000, target.t.z * 1000);
     double length = 0;
     *result = RESULT_DONE;
+    pose_from_transform(order.numbers.pose, target);
     set_pace(&order, arm, how);
     if (!begin_step(arm, step, error) || !tell_payload(arm, error))
         return false;
@@ -219,28 +215,6 @@ static bool move(enum program_result *result, struct arm *arm, struct order orde
     if (vec3_norm(arm->load.size) > 0 && !holding(arm))
         return error_set(error, ERROR_RETRY, "the gripper lost its load");
     return true;
-}
-
-static bool move_tool(enum program_result *result, struct arm *arm, struct order order,
-                      struct transform target, struct arm_move how, const char *verb,
-                      struct error *error)
-{
-    g_autofree char *step = g_strdup_printf("%s to [%.0f, %.0f, %.0f] mm", verb, target.t.x * 1000,
-                                            target.t.y * 1000, target.t.z * 1000);
-    pose_from_transform(order.numbers.pose, target);
-    return move(result, arm, order, how, step, error);
-}
-
-bool arm_move_joints(struct arm *arm, struct joints target, struct arm_move how,
-                     struct error *error)
-{
-    const double *q = target.q;
-    g_autofree char *step = g_strdup_printf(
-        "turn its joints to [%.0f, %.0f, %.0f, %.0f, %.0f, %.0f] deg", degrees(q[0]), degrees(q[1]),
-        degrees(q[2]), degrees(q[3]), degrees(q[4]), degrees(q[5]));
-    const struct order order = {.command = PROGRAM_MOVE_JOINTS, .numbers.joints = target};
-    enum program_result result;
-    return move(&result, arm, order, how, step, error);
 }
 
 bool arm_move_to(struct arm *arm, struct transform target, struct arm_move how, struct error *error)

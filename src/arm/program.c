@@ -48,7 +48,6 @@ static void fill_integers(GString *text, const struct arm_settings *settings, in
         {"DONE", first + OUTPUT_DONE},
         {"RESULT", first + OUTPUT_RESULT},
         {"ENDING", first + OUTPUT_ENDING},
-        {"MOVE_JOINTS", PROGRAM_MOVE_JOINTS},
         {"MOVE_TO", PROGRAM_MOVE_TO},
         {"BEAD", PROGRAM_BEAD},
         {"GRIPPER", PROGRAM_GRIPPER},

@@ -26,8 +26,7 @@ enum program_output {
 };
 
 enum program_command {
-    PROGRAM_MOVE_JOINTS = 1,
-    PROGRAM_MOVE_TO,
+    PROGRAM_MOVE_TO = 1,
     PROGRAM_MOVE_LINEAR,
     PROGRAM_BEAD,
     PROGRAM_GRIPPER,
@@ -41,7 +40,7 @@ enum program_ending { ENDING_NONE, ENDING_REVOKED, ENDING_SILENCE, ENDING_VALVE 
 // The float input registers, in order.
 struct order_numbers {
     double pose[POSE_SIZE]; // or the payload's centre of mass
-    struct joints joints;   // the target, or the posture in which to reach the pose
+    struct joints joints;   // the posture in which to reach the pose
     double speed, acceleration;
     double limit; // the force in N that ends a move, if not 0; or the payload in kg
 };

@@ -227,7 +227,6 @@ static bool set_up_outputs(bool *in_use, struct rtde_link *link, struct error *e
     wish_for(&wish, RTDE_VECTOR6D, "actual_q");
     wish_for(&wish, RTDE_VECTOR6D, "target_qd"); // unlike the measured speeds, exactly 0 at rest
     wish_for(&wish, RTDE_VECTOR6D, "actual_TCP_pose");
-    wish_for(&wish, RTDE_VECTOR6D, "actual_TCP_force");
     wish_for(&wish, RTDE_UINT64, "actual_digital_input_bits");
     wish_for(&wish, RTDE_UINT64, "actual_digital_output_bits");
     wish_for(&wish, RTDE_INT32, "robot_mode");

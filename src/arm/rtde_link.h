@@ -12,7 +12,7 @@
 struct sample {
     double timestamp; // since the controller started
     struct joints joints, speeds;
-    double tcp_pose[POSE_SIZE], tcp_force[POSE_SIZE];
+    double tcp_pose[POSE_SIZE];
     double inputs, outputs;
     double robot_mode, safety_mode, runtime_state;
     double registers[OUTPUT_COUNT];

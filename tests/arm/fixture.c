@@ -105,6 +105,13 @@ void fixture_inject_later(struct fixture *fixture, double delay_s, enum controll
     loop_timer_set(fixture->timer, loop_now(fixture->loop) + delay_s);
 }
 
+struct transform fixture_home(const struct fixture *fixture)
+{
+    const struct arm_settings *settings = &fixture->settings;
+    return transform_compose(kinematics_forward(settings->model, settings->home),
+                             arm_flange_from_tool(settings));
+}
+
 struct transform fixture_tool(struct fixture *fixture)
 {
     return transform_compose(controller_truth(fixture->controller).base_from_flange,

@@ -39,6 +39,7 @@ void fixture_restart_daemon(struct fixture *fixture);
 void fixture_inject_later(struct fixture *fixture, double delay_s, enum controller_fault fault,
                           double duration_s);
 struct transform fixture_tool(struct fixture *fixture);
+struct transform fixture_home(const struct fixture *fixture); // of the tool
 // Tells the controller the force on the tool.
 void fixture_feel(struct fixture *fixture);
 

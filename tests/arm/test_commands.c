@@ -24,7 +24,7 @@ static void pick_and_place(struct fixture *f)
     assert_ok(arm_move_linear(f->arm, above, usual, &f->error), f->error);
     assert_near(controller_truth(f->controller).payload_kg, 1.05, 1e-6);
     assert_ok(arm_release(f->arm, &f->error), f->error);
-    assert_ok(arm_move_joints(f->arm, f->settings.home, usual, &f->error), f->error);
+    assert_ok(arm_move_to(f->arm, fixture_home(f), usual, &f->error), f->error);
 
     const struct controller_truth truth = controller_truth(f->controller);
     assert_near(joints_distance(truth.joints, f->settings.home), 0, 1e-6);
@@ -208,7 +208,7 @@ static void a_new_daemon_finds_the_load_still_held(void **state)
     fixture_restart_daemon(f);
     assert_ok(arm_wait(f->arm, 2, &f->error), f->error);
     assert_ok(arm_read(&now, f->arm, &f->error), f->error);
-    assert_true(now.holding && now.jaws_closed);
+    assert_true(now.holding && f->outputs & GRIPPER);
     assert_int_equal(controller_truth(f->controller).moves, 1);
 }
 

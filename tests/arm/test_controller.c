@@ -154,7 +154,7 @@ static void a_saved_controller_comes_back_at_rest(void **state)
     assert_ok(controller_restore(f->controller, running, &f->error), f->error);
     assert_near(pose_distance(fixture_tool(f), pose), 0, 1e-5);
     assert_int_equal(f->outputs, GRIPPER);
-    assert_ok(arm_move_joints(f->arm, f->settings.home, usual, &f->error), f->error);
+    assert_ok(arm_move_to(f->arm, fixture_home(f), usual, &f->error), f->error);
     fixture_restart_daemon(f);
     assert_ok(controller_restore(f->controller, stopped, &f->error), f->error);
     assert_fails(f, arm_start(f->arm, &f->error), ERROR_PERSON, "protective stop");

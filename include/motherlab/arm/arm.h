@@ -25,9 +25,6 @@ struct arm_state {
     // The pose is from the nominal kinematics, a few millimetres off. Only software before 3.12.3
     // and 5.5.1 needs that, and only while the program is not running (see arm_start).
     bool nominal;
-    struct vec3 force_n;      // on the tool, in the base frame
-    uint32_t inputs, outputs; // a bit for each enum arm_pin
-    bool jaws_closed;         // as commanded
     bool holding;             // the gripper's sensor
     bool heating, glue_ready; // without a pin for it, glue_ready is `heating`
     bool moving;
@@ -61,8 +58,6 @@ void arm_rest(struct arm *arm);
 // Stands still that long. Fails as soon as the arm is stopped or the program is lost.
 bool arm_wait(struct arm *arm, double duration_s, struct error *error);
 
-bool arm_move_joints(struct arm *arm, struct joints target, struct arm_move how,
-                     struct error *error);
 // A joint move to a pose, in the posture that path_plan_joints chooses.
 bool arm_move_to(struct arm *arm, struct transform target, struct arm_move how,
                  struct error *error);
