@@ -118,7 +118,7 @@ bool monitor_reconnect(struct monitor *monitor, bool commanding, struct error *e
     return error_prefix(error, "no RTDE link to the arm at %s", monitor->settings->address);
 }
 
-bool monitor_check_safety(const struct monitor *monitor, struct error *error)
+static bool check_safety(const struct monitor *monitor, struct error *error)
 {
     const int safety = (int)monitor->sample.safety_mode;
     const int mode = (int)monitor->sample.robot_mode;
@@ -146,7 +146,7 @@ bool monitor_check(const struct monitor *monitor, struct error *error)
                          "the arm is locked because %s; check the cell, clear any stop on the "
                          "pendant, and resume",
                          monitor->lock);
-    if (!monitor_check_safety(monitor, error))
+    if (!check_safety(monitor, error))
         return false;
     if (mode != ROBOT_RUNNING)
         return error_set(
@@ -218,7 +218,7 @@ static bool release_brakes(struct monitor *monitor, struct error *error)
 
 bool monitor_resume(struct monitor *monitor, struct error *error)
 {
-    if (!monitor_check_safety(monitor, error))
+    if (!check_safety(monitor, error))
         return false;
     *monitor->lock = '\0';
     for (int attempt = 1; attempt <= POWER_ATTEMPTS && !powered_or_locked(monitor); attempt++) {

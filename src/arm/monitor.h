@@ -33,9 +33,7 @@ bool monitor_reconnect(struct monitor *monitor, bool commanding, struct error *e
 
 // Keeps the first reason.
 void monitor_lock(struct monitor *monitor, const char *reason);
-// Whether the newest sample shows no safety stop.
-bool monitor_check_safety(const struct monitor *monitor, struct error *error);
-// The same, and that the arm is powered and not locked.
+// Whether the newest sample shows no safety stop, and the arm is powered and not locked.
 bool monitor_check(const struct monitor *monitor, struct error *error);
 // Catches a wrong arm.model, before a path is checked with the wrong links.
 bool monitor_check_model(const struct monitor *monitor, struct error *error);

@@ -30,7 +30,8 @@ size_t rtde_type_count(enum rtde_type type)
     return types[type].count;
 }
 
-bool rtde_has_recipe_id(int version, enum rtde_kind setup)
+// Outputs have no recipe id in version 1.
+static bool has_recipe_id(int version, enum rtde_kind setup)
 {
     return version >= 2 || setup == RTDE_SETUP_INPUTS;
 }
@@ -88,7 +89,7 @@ void rtde_encode_recipe(GByteArray *out, int version, enum rtde_kind setup,
                         const struct rtde_recipe *recipe)
 {
     const size_t start = begin(out, setup);
-    if (rtde_has_recipe_id(version, setup))
+    if (has_recipe_id(version, setup))
         wire_put(out, recipe->id, 1);
     for (size_t i = 0; i < recipe->count; i++) {
         if (i > 0)
@@ -166,7 +167,7 @@ static bool decode_type(enum rtde_type *type, struct wire name)
 bool rtde_decode_recipe(struct rtde_recipe *recipe, int version, enum rtde_kind setup,
                         struct wire payload)
 {
-    recipe->id = rtde_has_recipe_id(version, setup) ? (uint8_t)wire_get(&payload, 1) : 0;
+    recipe->id = has_recipe_id(version, setup) ? (uint8_t)wire_get(&payload, 1) : 0;
     for (recipe->count = 0; payload.left > 0; recipe->count++) {
         const uint8_t *comma = memchr(payload.bytes, ',', payload.left);
         const size_t length = comma ? (size_t)(comma - payload.bytes) : payload.left;

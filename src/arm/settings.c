@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-const char *const arm_pin_names[] = {
+static const char *const pin_names[] = {
     "standard_0",     "standard_1",     "standard_2",     "standard_3",     "standard_4",
     "standard_5",     "standard_6",     "standard_7",     "configurable_0", "configurable_1",
     "configurable_2", "configurable_3", "configurable_4", "configurable_5", "configurable_6",
@@ -46,16 +46,16 @@ static const struct setting tool_settings[] = {
 };
 
 static const struct setting pin_settings[] = {
-    {SETTING(struct arm_pins, "gripper", gripper, SETTING_CHOICE), .choices = arm_pin_names,
+    {SETTING(struct arm_pins, "gripper", gripper, SETTING_CHOICE), .choices = pin_names,
      .fallback = "tool_0", .help = "The output that closes the jaws when high."},
     {SETTING(struct arm_pins, "gripper_sensor", gripper_sensor, SETTING_CHOICE),
-     .choices = arm_pin_names, .fallback = "tool_0",
+     .choices = pin_names, .fallback = "tool_0",
      .help = "The input that is high while the jaws bear on something."},
-    {SETTING(struct arm_pins, "valve", valve, SETTING_CHOICE), .choices = arm_pin_names,
+    {SETTING(struct arm_pins, "valve", valve, SETTING_CHOICE), .choices = pin_names,
      .fallback = "standard_0", .help = "The output that lets glue flow when high."},
-    {SETTING(struct arm_pins, "heater", heater, SETTING_CHOICE), .choices = arm_pin_names,
+    {SETTING(struct arm_pins, "heater", heater, SETTING_CHOICE), .choices = pin_names,
      .fallback = "standard_1", .help = "The output that enables the glue gun's thermostat."},
-    {SETTING(struct arm_pins, "glue_ready", glue_ready, SETTING_CHOICE), .choices = arm_pin_names,
+    {SETTING(struct arm_pins, "glue_ready", glue_ready, SETTING_CHOICE), .choices = pin_names,
      .fallback = "standard_0",
      .help = "The input, if any, that is high while the glue is hot enough."},
     {0},
@@ -157,7 +157,7 @@ static bool check_pins(const struct arm_pins *pins, const struct node *node, str
             const char *written = node_find(node, uses[i].key) ? uses[i].key : uses[k].key;
             return node_error(place(node, written), error,
                               "%s and %s are both on %s; give each a pin of its own", uses[k].key,
-                              uses[i].key, arm_pin_names[uses[i].pin]);
+                              uses[i].key, pin_names[uses[i].pin]);
         }
     }
     return true;

@@ -21,12 +21,12 @@ double battery_volts(double charge)
     return interpolate(charges, voltages, charge);
 }
 
-double battery_charge(double volts)
+static double charge_at(double volts)
 {
     return interpolate(voltages, charges, volts);
 }
 
 double battery_usable_charge(double volts, double low_v)
 {
-    return fmax(0, battery_charge(volts) - battery_charge(low_v));
+    return fmax(0, charge_at(volts) - charge_at(low_v));
 }

@@ -95,7 +95,6 @@ bool cube_status(struct cube_status *status, struct cube *cube, struct error *er
         .charge = battery_usable_charge(cube->volts, low_v),
         .low = cube->volts < low_v,
         .reboots = cube->reboots,
-        .round_trip_s = cube_clock_round_trip_s(&cube->clock),
     };
     return true;
 }

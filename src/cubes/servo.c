@@ -1,7 +1,8 @@
 #include "servo.h"
 
 #include <glib.h>
-#include <math.h>
+
+#include "motherlab/base/transform.h"
 
 // A gait has a whole number of frames, stretched to fit; a shorter one would stretch them too far.
 static const double least_duration_s = 0.2;
@@ -27,20 +28,19 @@ static double width(const struct servo *servo, double angle_rad)
 
 bool servo_check_angle(const struct servo *servo, double angle_rad, struct error *error)
 {
-    const double degrees = 360 / turn;
     const double rounding = 1e-9;
     if (!(fabs(angle_rad) <= servo->settings->limit_rad + rounding))
         return error_set(error, ERROR_INPUT,
                          "a plate would turn %.4g deg from square, and cubes.servo.limit is %.4g "
                          "deg; use smaller amplitudes or origins",
-                         fabs(angle_rad) * degrees, servo->settings->limit_rad * degrees);
+                         degrees(fabs(angle_rad)), degrees(servo->settings->limit_rad));
     double counts = width(servo, angle_rad) / servo->rate;
     if (counts * (1 - clock_margin) < WIRE_LEAST_WIDTH ||
         counts * (1 + clock_margin) > WIRE_MOST_WIDTH)
         return error_set(error, ERROR_INPUT,
                          "a plate at %.4g deg needs a pulse of %.0f us, more than a servo takes; "
                          "use smaller amplitudes or origins, or correct cubes.servo",
-                         angle_rad * degrees, counts / WIRE_COUNTS_PER_US);
+                         degrees(angle_rad), counts / WIRE_COUNTS_PER_US);
     return true;
 }
 
@@ -100,7 +100,7 @@ struct wire_gait servo_encode_gait(const struct servo *servo, const struct cube_
 {
     double frames = round(duration_s / frame_s);
     double frame_us = round(duration_s / frames * servo->rate * 1e6);
-    double phase = remainder(gait->phase_rad + phase_shift(servo, gait), turn);
+    double phase = angle_wrap(gait->phase_rad + phase_shift(servo, gait));
     return (struct wire_gait){
         .start_us = start_us,
         .phase_step =
@@ -121,6 +121,6 @@ struct cube_gait servo_decode_gait(const struct servo *servo, const struct wire_
         .origin_rad = (wire->centre - width(servo, 0)) / counts_per_rad(servo),
         .amplitude_rad = copysign(wire->amplitude / counts_per_rad(servo), asked->amplitude_rad),
         .frequency_hz = wire->phase_step / step_turn / (wire->frame_us * 1e-6) * servo->rate,
-        .phase_rad = asked->phase_rad + remainder(phase - asked->phase_rad, turn),
+        .phase_rad = asked->phase_rad + angle_wrap(phase - asked->phase_rad),
     };
 }

@@ -30,22 +30,9 @@ static bool matrix_from_json(double *values, size_t count, const json_t *owner, 
 
 static json_t *transform_to_json(struct transform pose)
 {
-    const double values[] = {pose.r[0][0],
-                             pose.r[0][1],
-                             pose.r[0][2],
-                             pose.t.x, //
-                             pose.r[1][0],
-                             pose.r[1][1],
-                             pose.r[1][2],
-                             pose.t.y, //
-                             pose.r[2][0],
-                             pose.r[2][1],
-                             pose.r[2][2],
-                             pose.t.z, //
-                             0,
-                             0,
-                             0,
-                             1};
+    double values[16] = {[3] = pose.t.x, [7] = pose.t.y, [11] = pose.t.z, [15] = 1};
+    for (size_t row = 0; row < 3; row++)
+        memcpy(&values[4 * row], pose.r[row], sizeof pose.r[row]);
     return matrix_to_json(values, 4, 4);
 }
 

@@ -30,9 +30,6 @@ struct fused_marker {
 // A GArray of struct fused_marker, which the caller frees.
 GArray *fusion_markers(const struct fusion *fusion, const struct detection *detections, int count);
 
-// Whether a camera has a good view of a marker at this pose, unless something is in the way.
-bool fusion_in_view(const struct fusion *fusion, int camera, struct transform pose);
-
 struct verdict {
     unsigned wrong; // contradicted by more cameras than agree with them
     unsigned tied;  // contradicted, with no majority on either side

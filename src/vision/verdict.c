@@ -1,7 +1,8 @@
 // Which cameras are no longer where the calibration says.
 #include "fusion.h"
 
-bool fusion_in_view(const struct fusion *fusion, int camera, struct transform pose)
+// Whether a camera has a good view of a marker at this pose, unless something is in the way.
+static bool is_in_view(const struct fusion *fusion, int camera, struct transform pose)
 {
     const double easy_square_px = 5;
     const struct lens *lens = &fusion->calibration->cameras[camera].lens;
@@ -41,7 +42,7 @@ static bool overlooks(const struct fusion *fusion, const GArray *markers, unsign
         int in_view = 0;
         for (int camera = 0; camera < fusion->calibration->count; camera++)
             in_view +=
-                camera_set_has(party, camera) && fusion_in_view(fusion, camera, sighting->pose);
+                camera_set_has(party, camera) && is_in_view(fusion, camera, sighting->pose);
         if ((sighting->cameras & seers) && !(sighting->cameras & party) &&
             in_view >= MIN(camera_set_size(party), 2))
             return true;

@@ -47,8 +47,6 @@ struct rtde_recipe {
 
 // How many numbers a field of this type holds.
 size_t rtde_type_count(enum rtde_type type);
-// Outputs have no recipe id in version 1. `setup` is RTDE_SETUP_OUTPUTS or RTDE_SETUP_INPUTS.
-bool rtde_has_recipe_id(int version, enum rtde_kind setup);
 
 // Each encoder appends one frame.
 void rtde_encode_empty(GByteArray *out, enum rtde_kind kind);

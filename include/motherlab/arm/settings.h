@@ -14,7 +14,6 @@ enum arm_pin {
     ARM_PIN_COUNT = 18,
     ARM_PIN_NONE = ARM_PIN_COUNT,
 };
-extern const char *const arm_pin_names[]; // ends with NULL
 
 // A lab file may fill half of each list of boxes. The rest is for the lab to add its stations.
 enum { ARM_MAX_PAYLOAD_KG = 5, ARM_MAX_TOOL_BOXES = 16, ARM_MAX_KEEP_OUT = 256 };

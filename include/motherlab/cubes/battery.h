@@ -5,7 +5,6 @@
 #define MOTHERLAB_CUBES_BATTERY_H
 
 double battery_volts(double charge);
-double battery_charge(double volts);
 
 // The part of the whole capacity that is left before the voltage falls to `low_v`.
 double battery_usable_charge(double volts, double low_v);

@@ -39,7 +39,6 @@ struct cube_status {
     double charge; // the part of the battery's capacity left above `low_v`, judged by the voltage
     bool low;      // below `low_v`: it will start no gait
     int reboots;   // noticed since cubes_new
-    double round_trip_s; // the median of recent probes
 };
 
 // The angle is origin + amplitude * sin(2 pi frequency t + phase), t being the time since the

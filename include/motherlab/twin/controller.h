@@ -105,7 +105,6 @@ enum controller_fault {
     CONTROLLER_FAULT_RUNTIME_ERROR,   // once: the program dies
     CONTROLLER_FAULT_COUNT,
 };
-extern const char *const controller_fault_names[]; // ends with NULL
 
 void controller_inject(struct controller *controller, enum controller_fault fault,
                        double duration_s);

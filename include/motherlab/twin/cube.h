@@ -44,7 +44,6 @@ enum twin_cube_fault {
     TWIN_CUBE_BROWN_OUT, // resets the duration after its next gait starts
     TWIN_CUBE_HANG,      // the radio accepts connections and the board is dead, for the duration
     TWIN_CUBE_FLAT,      // the battery is empty until it is replaced
-    TWIN_CUBE_FAULT_COUNT,
 };
 
 // What only the twin knows.

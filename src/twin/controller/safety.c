@@ -3,14 +3,6 @@
 
 static const double mode_change_s = 3;
 
-const char *const controller_fault_names[] = {
-    "silence",        "frozen",        "link_reset", "black_hole",     "jitter",
-    "fieldbus",       "inputs_taken",  "reboot",     "safeguard",      "protective_stop",
-    "emergency_stop", "paused",        "local_mode", "slow_dashboard", "compile_error",
-    "upload_ignored", "runtime_error", NULL,
-};
-_Static_assert(G_N_ELEMENTS(controller_fault_names) == CONTROLLER_FAULT_COUNT + 1, "a name each");
-
 enum safety_mode safety_present_mode(const struct controller *controller)
 {
     if (controller->safety.emergency)

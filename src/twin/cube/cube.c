@@ -310,7 +310,7 @@ void twin_cube_inject(struct twin_cube *cube, enum twin_cube_fault fault, double
     case TWIN_CUBE_HANG:
         hang(cube, duration_s);
         break;
-    default:
+    case TWIN_CUBE_FLAT:
         lose_power(cube);
         break;
     }

@@ -136,7 +136,6 @@ bool hand_eye_solve(struct hand_eye *result, const struct hand_eye_sample *sampl
            error_set(error, ERROR_PERSON,
                      "the arm and the cameras differ by %.1f mm on poses left out of the fit, and "
                      "%.0f mm is the most allowed; check that the cube cannot slip in the jaws and "
-                     "that the "
-                     "calibration board's squares have their stated size",
+                     "that the calibration board's squares have their stated size",
                      result->error * 1000, WORST_ERROR * 1000);
 }
