@@ -131,6 +131,8 @@ extern const struct script_builtin controller_builtins[];
 enum safety_mode safety_present_mode(const struct controller *controller);
 bool safety_allows_motion(const struct controller *controller);
 void safety_protective_stop(struct controller *controller, int code, int argument);
+// Whatever needs power ends at once.
+void safety_drop_to_mode(struct controller *controller, enum robot_mode mode);
 void safety_change_mode(struct controller *controller, enum robot_mode mode);
 void safety_advance(struct controller *controller);
 double safety_next_s(const struct controller *controller);
