@@ -115,20 +115,13 @@ const struct setting arm_settings_table[] = {
     {0},
 };
 
-// The node of a key, or the section's if the key was left to its default.
-static const struct node *place(const struct node *section, const char *key)
-{
-    const struct node *node = node_find(section, key);
-    return node ? node : section;
-}
-
 static bool check_address(const char *address, const struct node *node, struct error *error)
 {
     const char *colon = strchr(address, ':');
     const bool has_port = colon && !g_hostname_is_ip_address(address);
     if (g_str_has_prefix(address, "unix:") || (*address && !has_port && !strpbrk(address, "/ ")))
         return true;
-    return node_error(place(node, "address"), error,
+    return node_error(node_to_blame(node, "address"), error,
                       "the address '%s' should be a host name or IP address alone: the "
                       "controller's ports are fixed",
                       address);
@@ -149,13 +142,13 @@ static bool check_pins(const struct arm_pins *pins, const struct node *node, str
     };
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++) {
         if (uses[i].needed && uses[i].pin == ARM_PIN_NONE)
-            return node_error(place(node, uses[i].key), error, "%s needs a pin, such as standard_2",
+            return node_error(node_to_blame(node, uses[i].key), error, "%s needs a pin, such as standard_2",
                               uses[i].key);
         for (size_t k = 0; k < i; k++) {
             if (uses[k].pin != uses[i].pin || uses[k].output != uses[i].output)
                 continue;
             const char *written = node_find(node, uses[i].key) ? uses[i].key : uses[k].key;
-            return node_error(place(node, written), error,
+            return node_error(node_to_blame(node, written), error,
                               "%s and %s are both on %s; give each a pin of its own", uses[k].key,
                               uses[i].key, pin_names[uses[i].pin]);
         }
@@ -168,7 +161,7 @@ bool arm_settings_check(const struct arm_settings *settings, const struct node *
 {
     const double voltage_v = settings->tool.voltage_v;
     if (!isnan(voltage_v) && fmod(voltage_v, 12) != 0)
-        return node_error(place(node, "tool.voltage"), error,
+        return node_error(node_to_blame(node, "tool.voltage"), error,
                           "the tool connector gives 0 V, 12 V or 24 V, not %g V", voltage_v);
     return check_address(settings->address, node, error) &&
            check_pins(&settings->pins, node, error);

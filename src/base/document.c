@@ -99,6 +99,12 @@ const struct node *node_find(const struct node *node, const char *dotted_key)
     return node;
 }
 
+const struct node *node_to_blame(const struct node *node, const char *dotted_key)
+{
+    const struct node *written = node_find(node, dotted_key);
+    return written ? written : node;
+}
+
 static struct node *copy_node(struct document *document, const struct node *original)
 {
     struct node *node = document_alloc(document, 1, sizeof *node);

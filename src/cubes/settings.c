@@ -115,18 +115,11 @@ char *cubes_settings_address(const struct cubes_settings *settings, size_t index
     return g_strdup_printf("%s%d", settings->address_prefix, device.id);
 }
 
-// The key's own node where it was written, so that the message points at it.
-static const struct node *place(const struct node *section, const char *key)
-{
-    const struct node *node = node_find(section, key);
-    return node ? node : section;
-}
-
 static bool check_adapter(const char *adapter, const struct node *section, struct error *error)
 {
     if (!adapter || link_is_bluetooth_address(adapter))
         return true;
-    return node_error(place(section, "adapter"), error,
+    return node_error(node_to_blame(section, "adapter"), error,
                       "'%s' is not a Bluetooth address; write it as \"00:11:22:AA:BB:CC\", as "
                       "`bluetoothctl list` shows it",
                       adapter);
@@ -146,14 +139,14 @@ static bool check_device(const struct cube_device *devices, size_t index, const 
                          struct error *error)
 {
     const struct cube_device *device = &devices[index];
-    if (device->address && !check_address(device->address, place(node, "address"), error))
+    if (device->address && !check_address(device->address, node_to_blame(node, "address"), error))
         return false;
     for (const struct cube_device *other = devices; other < device; other++) {
         if (other->id == device->id)
-            return node_error(place(node, "id"), error,
+            return node_error(node_to_blame(node, "id"), error,
                               "cube %d is listed twice; give each cube its own id", device->id);
         if (other->address && device->address && link_same(other->address, device->address))
-            return node_error(place(node, "address"), error,
+            return node_error(node_to_blame(node, "address"), error,
                               "cube %d has this address too; give each cube its own", other->id);
     }
     return check_adapter(device->adapter, node, error);
@@ -164,16 +157,16 @@ static bool check_devices(const struct cubes_settings *settings, const struct no
 {
     size_t listed = settings->devices.count;
     if (listed > 0 && settings->count > 0 && (size_t)settings->count != listed)
-        return node_error(place(node, "count"), error,
+        return node_error(node_to_blame(node, "count"), error,
                           "count is %d but %zu devices are listed; leave count out",
                           settings->count, listed);
     for (size_t i = 0; i < listed; i++)
-        if (!check_device(settings->devices.items, i, place(node, "devices")->items[i], error))
+        if (!check_device(settings->devices.items, i, node_to_blame(node, "devices")->items[i], error))
             return false;
     if (!settings->address_prefix)
         return true;
     g_autofree char *first = g_strconcat(settings->address_prefix, "1", NULL);
-    return check_address(first, place(node, "address_prefix"), error);
+    return check_address(first, node_to_blame(node, "address_prefix"), error);
 }
 
 bool cubes_settings_check(const struct cubes_settings *settings, const struct node *node,
@@ -181,14 +174,14 @@ bool cubes_settings_check(const struct cubes_settings *settings, const struct no
 {
     const struct cube_battery_settings *battery = &settings->battery;
     if (battery->cutoff_v > battery->low_v || battery->low_v > battery->warn_v)
-        return node_error(place(node, "battery"), error,
+        return node_error(node_to_blame(node, "battery"), error,
                           "cutoff (%g V), low (%g V) and warn (%g V) must be in rising order",
                           battery->cutoff_v, battery->low_v, battery->warn_v);
     if (fabs(settings->servo.quarter_turn_us) < 100)
-        return node_error(place(node, "servo.quarter_turn"), error,
+        return node_error(node_to_blame(node, "servo.quarter_turn"), error,
                           "no servo turns 90 degrees for %g us; most need 500us to 1000us",
                           settings->servo.quarter_turn_us);
     if (settings->pin && (settings->pin[0] == '\0' || strlen(settings->pin) > LONGEST_PIN))
-        return node_error(place(node, "pin"), error, "a PIN has 1 to %d characters", LONGEST_PIN);
+        return node_error(node_to_blame(node, "pin"), error, "a PIN has 1 to %d characters", LONGEST_PIN);
     return check_adapter(settings->adapter, node, error) && check_devices(settings, node, error);
 }

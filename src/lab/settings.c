@@ -95,24 +95,17 @@ const struct setting lab_settings_table[] = {
     {0},
 };
 
-// The node to blame for a key, which may have been left out.
-static const struct node *section(const struct node *root, const char *key)
-{
-    const struct node *node = node_find(root, key);
-    return node ? node : root;
-}
-
 // Within a rack the arm's own checks are lifted.
 static bool check_nozzle(const struct cell *cell, const struct node *root, struct error *error)
 {
     if (-cell->nozzle.tip.z < PLATE_REACH + NOZZLE_CLEARANCE)
-        return node_error(section(root, "cell.nozzle"), error,
+        return node_error(node_to_blame(root, "cell.nozzle"), error,
                           "the nozzle would touch the cubes beside the jaws; its tip's z must be "
                           "%.0f mm or less",
                           -(PLATE_REACH + NOZZLE_CLEARANCE) * 1000);
     const double least_pitch = CUBE_SIDE / 2 + cell->nozzle.tip.x + NOZZLE_CLEARANCE;
     if (cell->shelf.pitch < least_pitch)
-        return node_error(section(root, "cell.shelf"), error,
+        return node_error(node_to_blame(root, "cell.shelf"), error,
                           "the nozzle would touch a fallen child in the next shelf slot; the pitch "
                           "must be at least %.0f mm",
                           least_pitch * 1000);
@@ -125,25 +118,25 @@ static bool check_room(const struct lab_settings *settings, const struct node *r
     const struct cell *cell = &settings->cell;
     const int cubes = (int)cubes_settings_count(&settings->cubes);
     if (cubes < CHILD_CUBES)
-        return node_error(section(root, "cubes"), error, "a lab needs at least two cubes");
+        return node_error(node_to_blame(root, "cubes"), error, "a lab needs at least two cubes");
     if (cubes > rack_slots(&cell->tray))
-        return node_error(section(root, "cubes"), error,
+        return node_error(node_to_blame(root, "cubes"), error,
                           "%d cubes do not fit the %d slots of cell.tray", cubes,
                           rack_slots(&cell->tray));
     if (cubes / CHILD_CUBES > rack_slots(&cell->shelf))
-        return node_error(section(root, "cubes"), error,
+        return node_error(node_to_blame(root, "cubes"), error,
                           "%d cubes make %d children, and cell.shelf has only %d slots", cubes,
                           cubes / CHILD_CUBES, rack_slots(&cell->shelf));
     if (fabs(cell->arena.origin.position.z - settings->arm.table_height) > TABLE_TOLERANCE)
-        return node_error(section(root, "arm.table_height"), error,
+        return node_error(node_to_blame(root, "arm.table_height"), error,
                           "the arena's floor is at %.1f mm, so arm.table_height must be too",
                           cell->arena.origin.position.z * 1000);
     if (settings->glue.warm_up_s > settings->glue.warm_up_limit_s)
-        return node_error(section(root, "glue"), error,
+        return node_error(node_to_blame(root, "glue"), error,
                           "glue.warm_up must not be longer than glue.warm_up_limit");
     struct error refusal;
     return layout_check(settings, &refusal) ||
-           node_error(section(root, "cell"), error, "the arm cannot work in this cell: %s",
+           node_error(node_to_blame(root, "cell"), error, "the arm cannot work in this cell: %s",
                       refusal.text);
 }
 
@@ -167,9 +160,9 @@ bool lab_settings_read(struct lab_settings *settings, struct document *document,
         settings->database = default_database(document);
     if (!node_find(root, "arm.table_height"))
         settings->arm.table_height = settings->cell.arena.origin.position.z;
-    if (!arm_settings_check(&settings->arm, section(root, "arm"), error) ||
-        !cubes_settings_check(&settings->cubes, section(root, "cubes"), error) ||
-        !cameras_config_check(&settings->cameras, section(root, "cameras"), error))
+    if (!arm_settings_check(&settings->arm, node_to_blame(root, "arm"), error) ||
+        !cubes_settings_check(&settings->cubes, node_to_blame(root, "cubes"), error) ||
+        !cameras_config_check(&settings->cameras, node_to_blame(root, "cameras"), error))
         return false;
     layout_inform_arm(settings, document);
     return check_nozzle(&settings->cell, root, error) && check_room(settings, root, error);

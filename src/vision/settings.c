@@ -70,13 +70,6 @@ const struct setting cameras_settings[] = {
     {0},
 };
 
-// The node to blame for a key, which may have been left to its default.
-static const struct node *written(const struct node *section, const char *key)
-{
-    const struct node *node = node_find(section, key);
-    return node ? node : section;
-}
-
 static bool check_board(const struct board *board, const struct node *node, struct error *error)
 {
     return !board_is_symmetric(board) ||
@@ -110,8 +103,8 @@ static bool check_device(const struct camera_config *devices, size_t index, cons
                          struct error *error)
 {
     const struct camera_config *device = &devices[index];
-    if (!check_name(device->name, written(node, "name"), error) ||
-        !check_address(device->address, written(node, "address"), error))
+    if (!check_name(device->name, node_to_blame(node, "name"), error) ||
+        !check_address(device->address, node_to_blame(node, "address"), error))
         return false;
     for (const struct camera_config *other = devices; other < device; other++) {
         if (g_ascii_strcasecmp(other->name, device->name) == 0)
@@ -130,6 +123,6 @@ bool cameras_config_check(const struct cameras_config *config, const struct node
     for (size_t i = 0; i < config->devices.count; i++)
         if (!check_device(config->devices.items, i, node_find(node, "devices")->items[i], error))
             return false;
-    return check_board(&config->marker, written(node, "marker"), error) &&
-           check_board(&config->calibration_board, written(node, "calibration_board"), error);
+    return check_board(&config->marker, node_to_blame(node, "marker"), error) &&
+           check_board(&config->calibration_board, node_to_blame(node, "calibration_board"), error);
 }

@@ -55,6 +55,8 @@ void *document_alloc(struct document *document, size_t count, size_t size);
 
 // The value at a dotted key below `node`, or NULL. Letter case does not matter.
 const struct node *node_find(const struct node *node, const char *dotted_key);
+// The same, or `node` itself for a key that was left to its default: what a message points at.
+const struct node *node_to_blame(const struct node *node, const char *dotted_key);
 
 // Fails with "FILE:LINE:COLUMN: " before the text.
 bool node_error(const struct node *node, struct error *error, const char *format, ...)
