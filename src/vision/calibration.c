@@ -152,8 +152,12 @@ static bool keep_previous(int *revision, const char *path, struct error *error)
     g_autofree char *text = NULL;
     size_t size = 0;
     *revision = 0;
-    if (!g_file_get_contents(path, &text, &size, NULL))
-        return true;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(path, &text, &size, &failure))
+        return g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
+               error_set(error, ERROR_STOP,
+                         "the calibration was not saved, since the old one cannot be kept: %s",
+                         failure->message);
     struct calibration previous;
     struct error ignored;
     for (*revision = calibration_load(&previous, path, &ignored) ? previous.revision : 0;;

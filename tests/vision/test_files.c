@@ -104,6 +104,20 @@ static void a_calibration_reads_back_and_keeps_its_forerunners(void **state)
     scratch_remove(folder);
 }
 
+static void a_calibration_that_cannot_be_read_is_not_overwritten(void **state)
+{
+    char *folder = scratch_new();
+    g_autofree char *path = g_build_filename(folder, "calibration.json", NULL);
+    struct calibration calibration;
+    struct error error;
+    assert_ok(calibration_load(&calibration, "config/calibration.twin.json", &error), error);
+    assert_int_equal(symlink(path, path), 0); // which even root cannot read
+    assert_false(calibration_save(&calibration, path, &error));
+    assert_contains(error.text, "the old one cannot be kept");
+    assert_int_equal(unlink(path), 0);
+    scratch_remove(folder);
+}
+
 static void a_spoiled_calibration_is_refused_with_the_cause(void **state)
 {
     const char *const cases[][3] = {
@@ -170,6 +184,7 @@ int main(void)
         cmocka_unit_test(an_oversized_picture_is_refused_before_memory_is_spent),
         cmocka_unit_test(yuyv_gives_its_luma),
         cmocka_unit_test(a_calibration_reads_back_and_keeps_its_forerunners),
+        cmocka_unit_test(a_calibration_that_cannot_be_read_is_not_overwritten),
         cmocka_unit_test(a_spoiled_calibration_is_refused_with_the_cause),
         cmocka_unit_test(settings_that_cannot_work_are_refused),
     };
