@@ -15,7 +15,8 @@ static const double upper_arm_offset = 0.137;
 static const double forearm_offset = 0.012;
 
 // A row that goes on from another shares its first ball with it.
-static inline void add_row(struct outline_part *part, struct vec3 from, struct vec3 to, double radius)
+static inline void add_row(struct outline_part *part, struct vec3 from, struct vec3 to,
+                           double radius)
 {
     const size_t gaps = (size_t)ceil(vec3_distance(from, to) / radius);
     const struct vec3 step = vec3_scale(vec3_sub(to, from), 1 / (double)gaps);

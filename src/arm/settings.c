@@ -142,8 +142,8 @@ static bool check_pins(const struct arm_pins *pins, const struct node *node, str
     };
     for (size_t i = 0; i < G_N_ELEMENTS(uses); i++) {
         if (uses[i].needed && uses[i].pin == ARM_PIN_NONE)
-            return node_error(node_to_blame(node, uses[i].key), error, "%s needs a pin, such as standard_2",
-                              uses[i].key);
+            return node_error(node_to_blame(node, uses[i].key), error,
+                              "%s needs a pin, such as standard_2", uses[i].key);
         for (size_t k = 0; k < i; k++) {
             if (uses[k].pin != uses[i].pin || uses[k].output != uses[i].output)
                 continue;

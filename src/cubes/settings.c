@@ -161,7 +161,8 @@ static bool check_devices(const struct cubes_settings *settings, const struct no
                           "count is %d but %zu devices are listed; leave count out",
                           settings->count, listed);
     for (size_t i = 0; i < listed; i++)
-        if (!check_device(settings->devices.items, i, node_to_blame(node, "devices")->items[i], error))
+        if (!check_device(settings->devices.items, i, node_to_blame(node, "devices")->items[i],
+                          error))
             return false;
     if (!settings->address_prefix)
         return true;
@@ -182,6 +183,7 @@ bool cubes_settings_check(const struct cubes_settings *settings, const struct no
                           "no servo turns 90 degrees for %g us; most need 500us to 1000us",
                           settings->servo.quarter_turn_us);
     if (settings->pin && (settings->pin[0] == '\0' || strlen(settings->pin) > LONGEST_PIN))
-        return node_error(node_to_blame(node, "pin"), error, "a PIN has 1 to %d characters", LONGEST_PIN);
+        return node_error(node_to_blame(node, "pin"), error, "a PIN has 1 to %d characters",
+                          LONGEST_PIN);
     return check_adapter(settings->adapter, node, error) && check_devices(settings, node, error);
 }

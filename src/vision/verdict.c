@@ -41,8 +41,7 @@ static bool overlooks(const struct fusion *fusion, const GArray *markers, unsign
         const struct sighting *sighting = &g_array_index(markers, struct fused_marker, i).sighting;
         int in_view = 0;
         for (int camera = 0; camera < fusion->calibration->count; camera++)
-            in_view +=
-                camera_set_has(party, camera) && is_in_view(fusion, camera, sighting->pose);
+            in_view += camera_set_has(party, camera) && is_in_view(fusion, camera, sighting->pose);
         if ((sighting->cameras & seers) && !(sighting->cameras & party) &&
             in_view >= MIN(camera_set_size(party), 2))
             return true;

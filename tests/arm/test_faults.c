@@ -439,8 +439,7 @@ static void the_slider_slows_moves_but_not_the_valve_limit(void **state)
     assert_ok(move_across(f, false), f->error);
     assert_true(loop_now(f->loop) > 40);
     set_slider(f, 0);
-    assert_fails(f, arm_move_to(f->arm, fixture_home(f), usual, &f->error), ERROR_PERSON,
-                 "slider");
+    assert_fails(f, arm_move_to(f->arm, fixture_home(f), usual, &f->error), ERROR_PERSON, "slider");
 }
 
 static void a_low_slider_does_not_delay_the_shutoff(void **state)
