@@ -100,7 +100,7 @@ static void time_checks(struct bench *bench, size_t box_count)
            (cpu_s() - start_s) / CHECKS * 1e6);
 }
 
-// A packet with the fields that the client asks for.
+// A packet with the fields that the client asks for, and the force on the tool.
 static void time_decoding(void)
 {
     const struct rtde_recipe recipe = {1,
