@@ -11,6 +11,18 @@ void *document_alloc(struct document *document, size_t count, size_t size)
     return block;
 }
 
+// Nodes come in blocks, since a file at the limit would spend much of its memory on malloc's own.
+struct node *tree_keep(struct node node)
+{
+    enum { NODES_A_BLOCK = 64 };
+    struct document *document = node.document;
+    if (document->spare_count == 0) {
+        document->spare_nodes = document_alloc(document, NODES_A_BLOCK, sizeof node);
+        document->spare_count = NODES_A_BLOCK;
+    }
+    return memcpy(&document->spare_nodes[--document->spare_count], &node, sizeof node);
+}
+
 struct document *document_parse(const char *name, const char *folder, const char *text, size_t size,
                                 struct error *error)
 {
@@ -19,7 +31,7 @@ struct document *document_parse(const char *name, const char *folder, const char
     document->blocks = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     document->folder = g_string_chunk_insert(document->strings, absolute);
-    struct node *root = document->root = tree_parse(document, name, text, size, true, error);
+    struct node *root = document->root = tree_parse(document, name, text, size, ORIGIN_FILE, error);
     if (root && root->kind == NODE_EMPTY)
         root->kind = NODE_MAP;
     if (root && root->kind == NODE_MAP) {
@@ -107,14 +119,19 @@ const struct node *node_to_blame(const struct node *node, const char *dotted_key
 
 static struct node *copy_node(struct document *document, const struct node *original)
 {
-    struct node *node = document_alloc(document, 1, sizeof *node);
-    *node = *original;
-    node->document = document;
+    struct node *node = tree_keep((struct node){.kind = original->kind,
+                                                .line = original->line,
+                                                .column = original->column,
+                                                .quoted = original->quoted,
+                                                .count = original->count,
+                                                .document = document});
     node->source = g_string_chunk_insert_const(document->strings, original->source);
     if (original->text)
         node->text = g_string_chunk_insert(document->strings, original->text);
-    node->items = document_alloc(document, node->count, sizeof(struct node *));
-    node->keys = document_alloc(document, node->count, sizeof(struct node *));
+    if (node->count > 0)
+        node->items = document_alloc(document, node->count, sizeof(struct node *));
+    if (node->count > 0 && node->kind == NODE_MAP)
+        node->keys = document_alloc(document, node->count, sizeof(struct node *));
     for (size_t i = 0; i < node->count; i++) {
         node->items[i] = copy_node(document, original->items[i]);
         if (node->kind == NODE_MAP)
@@ -155,13 +172,16 @@ static struct node **add_slot(struct node *map, const char *name, const struct n
     return &map->items[map->count++];
 }
 
-bool document_put(struct document *document, const char *dotted_key, const struct node *value,
+// `value` belongs to the document.
+static bool place(struct document *document, const char *dotted_key, struct node *value,
                   struct error *error)
 {
-    g_auto(GStrv) names = g_strsplit(dotted_key, ".", -1);
+    if (++document->changes > DOCUMENT_MAX_CHANGES)
+        return node_error(value, error, "at most %d keys may be set; write the others in the file", DOCUMENT_MAX_CHANGES);
+    g_auto(GStrv) names = g_strsplit(dotted_key, ".", DOCUMENT_MAX_DEPTH + 1);
     if (!names[0] || g_strv_contains((const char *const *)names, "") ||
         g_strv_length(names) > DOCUMENT_MAX_DEPTH)
-        return node_error(value, error, "'%s' is not a key such as search.alpha", dotted_key);
+        return node_error(value, error, "'%.200s' is not a key such as search.alpha", dotted_key);
     struct node **slot = &document->root;
     for (char **name = names; *name; name++) {
         struct node *parent = *slot;
@@ -173,20 +193,26 @@ bool document_put(struct document *document, const char *dotted_key, const struc
         if (!slot)
             slot = add_slot(parent, *name, value);
     }
-    *slot = copy_node(document, value);
+    *slot = value;
     return true;
+}
+
+bool document_put(struct document *document, const char *dotted_key, const struct node *value,
+                  struct error *error)
+{
+    return place(document, dotted_key, copy_node(document, value), error);
 }
 
 bool document_set(struct document *document, const char *assignment, struct error *error)
 {
-    g_autofree char *source = g_strconcat("--set ", assignment, NULL);
+    g_autofree char *source = g_strdup_printf("--set %.200s", assignment);
     const char *equals = strchr(assignment, '=');
     if (!equals)
         return error_set(error, ERROR_INPUT, "%s: write dotted.key=value", source);
     g_autofree char *key = g_strndup(assignment, (size_t)(equals - assignment));
     const char *text = equals + 1;
-    const struct node *value = tree_parse(document, source, text, strlen(text), false, error);
-    return value && document_put(document, g_strstrip(key), value, error);
+    struct node *value = tree_parse(document, source, text, strlen(text), ORIGIN_ARGUMENT, error);
+    return value && place(document, g_strstrip(key), value, error);
 }
 
 bool node_error(const struct node *node, struct error *error, const char *format, ...)

@@ -172,7 +172,7 @@ static bool read_default(void *member, const struct setting *setting, const stru
     if (setting->fallback) {
         g_autofree char *source = g_strconcat("the default of ", setting->name, NULL);
         const struct node *node = tree_parse(map->document, source, setting->fallback,
-                                             strlen(setting->fallback), false, error);
+                                             strlen(setting->fallback), ORIGIN_DEFAULT, error);
         return node && setting_read(member, setting, node, error);
     }
     if (setting->optional) {

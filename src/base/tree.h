@@ -10,12 +10,24 @@ struct document {
     struct node *root;
     const char *folder, *bytes;
     size_t size;
+    size_t nodes, changes; // as the limits count them
+    struct node *spare_nodes;
+    size_t spare_count;
     GStringChunk *strings;
     GPtrArray *blocks; // everything else that is freed with the document
 };
 
-// Parses YAML into nodes of `document`. If `numbered` is false they get no line numbers.
+enum origin {
+    ORIGIN_FILE,
+    ORIGIN_ARGUMENT, // its nodes have no line numbers
+    ORIGIN_DEFAULT,  // nor do they count against the limit
+};
+
+// Parses YAML into nodes of `document`.
 struct node *tree_parse(struct document *document, const char *source, const char *text,
-                        size_t size, bool numbered, struct error *error);
+                        size_t size, enum origin origin, struct error *error);
+
+// A copy of `node` alone, which lasts as long as its document.
+struct node *tree_keep(struct node node);
 
 #endif

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LONGEST_QUANTITY = 200 };
+
 enum measure {
     TIME,
     LENGTH,
@@ -180,7 +182,7 @@ bool quantity_parse(double *value, const char *text, const char *unit, struct er
     g_assert(wanted || !unit);
     if (number_parse(value, text) && (!wanted || *value == 0))
         return true;
-    return (wanted && parse_parts(value, skip_spaces(text), wanted)) ||
+    return (wanted && strlen(text) <= LONGEST_QUANTITY && parse_parts(value, skip_spaces(text), wanted)) ||
            refuse_quantity(text, wanted, error);
 }
 

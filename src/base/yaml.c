@@ -9,8 +9,8 @@ struct reader {
     yaml_parser_t parser;
     struct document *document;
     const char *source, *text;
-    size_t size, nodes;
-    bool numbered;
+    size_t size;
+    enum origin origin;
     struct error *error;
 };
 
@@ -18,7 +18,7 @@ static struct node node_at(const struct reader *reader, yaml_mark_t mark)
 {
     return (struct node){.source = reader->source,
                          .document = reader->document,
-                         .line = reader->numbered ? (int)mark.line + 1 : 0,
+                         .line = reader->origin == ORIGIN_FILE ? (int)mark.line + 1 : 0,
                          .column = (int)mark.column + 1};
 }
 
@@ -90,6 +90,8 @@ static bool check_keys(const struct reader *reader, const struct node *map)
         struct node *key = map->keys[i];
         if (key->kind != NODE_SCALAR)
             return node_error(key, reader->error, "a key must be a name");
+        if (strlen(key->text) > DOCUMENT_MAX_KEY_BYTES)
+            return node_error(key, reader->error, "a key may have at most %d bytes", DOCUMENT_MAX_KEY_BYTES);
         char *name = g_ascii_strdown(key->text, -1);
         const struct node *first = g_hash_table_lookup(seen, name);
         g_hash_table_insert(seen, name, key);
@@ -117,8 +119,12 @@ static bool read_children(struct reader *reader, struct node *node, int depth)
         struct node *child = read_node(reader, &event, depth + 1);
         if (!child)
             return false;
+        if (node->kind == NODE_MAP && children->len == 2 * DOCUMENT_MAX_KEYS)
+            return node_error(child, reader->error, "a section may have at most %d keys", DOCUMENT_MAX_KEYS);
         g_ptr_array_add(children, child);
     }
+    if (children->len == 0)
+        return true;
     const size_t stride = node->kind == NODE_MAP ? 2 : 1;
     node->count = children->len / stride;
     node->items = document_alloc(reader->document, children->len, sizeof(struct node *));
@@ -135,10 +141,9 @@ static bool read_children(struct reader *reader, struct node *node, int depth)
 // Consumes the event.
 static struct node *read_node(struct reader *reader, yaml_event_t *event, int depth)
 {
-    struct node *node = document_alloc(reader->document, 1, sizeof *node);
-    *node = node_at(reader, event->start_mark);
+    struct node *node = tree_keep(node_at(reader, event->start_mark));
     bool ok = false;
-    if (++reader->nodes > DOCUMENT_MAX_NODES) {
+    if (reader->origin != ORIGIN_DEFAULT && ++reader->document->nodes > DOCUMENT_MAX_NODES) {
         node_error(node, reader->error, "the file has more than %d values", DOCUMENT_MAX_NODES);
     } else if (event->type == YAML_ALIAS_EVENT) {
         node_error(node, reader->error, "aliases are not read; write the value out here");
@@ -155,8 +160,7 @@ static struct node *read_node(struct reader *reader, yaml_event_t *event, int de
 // Empty documents, as a stray "---" makes, are passed over.
 static struct node *read_stream(struct reader *reader)
 {
-    struct node *root = document_alloc(reader->document, 1, sizeof *root);
-    *root = node_at(reader, (yaml_mark_t){0});
+    struct node *root = tree_keep(node_at(reader, (yaml_mark_t){0}));
     for (;;) {
         yaml_event_t event;
         if (!next_event(reader, &event))
@@ -180,18 +184,36 @@ static struct node *read_stream(struct reader *reader)
     }
 }
 
+// libyaml reads all directives before its first event, in a time that grows with their square, and
+// then copies one into every value that names it. Returns the first, in UTF-8 or UTF-16, or NULL.
+static const char *find_tag_directive(const char *text, size_t size)
+{
+    static const char narrow[] = "%TAG", wide[] = "%\0T\0A\0G";
+    const char *end = text + size;
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), narrow, sizeof narrow - 1)); at++)
+        if (at == text || !g_ascii_isprint(at[-1]))
+            return at;
+    return memmem(text, size, wide, sizeof wide - 1);
+}
+
 struct node *tree_parse(struct document *document, const char *source, const char *text,
-                        size_t size, bool numbered, struct error *error)
+                        size_t size, enum origin origin, struct error *error)
 {
     struct reader reader = {.document = document,
                             .source = g_string_chunk_insert(document->strings, source),
                             .text = text,
                             .size = size,
-                            .numbered = numbered,
+                            .origin = origin,
                             .error = error};
     if (size > DOCUMENT_MAX_BYTES) {
         const struct node at = node_at(&reader, (yaml_mark_t){0});
         node_error(&at, error, "the file is larger than %d MiB", DOCUMENT_MAX_BYTES >> 20);
+        return NULL;
+    }
+    const char *directive = find_tag_directive(text, size);
+    if (directive) {
+        const struct node at = node_at(&reader, mark_of_offset(&reader, (size_t)(directive - text)));
+        node_error(&at, error, "%%TAG directives are not read; remove this one");
         return NULL;
     }
     yaml_parser_initialize(&reader.parser);

@@ -51,7 +51,15 @@ struct rig_values design_control(const struct campaign *campaign, const struct d
 
 int design_find_level(const struct record_parameter *parameter, const json_t *value)
 {
-    for (size_t level = 0; level < json_array_size(parameter->levels); level++) {
+    size_t low = 0, high = json_array_size(parameter->levels);
+    while (parameter->ordered && json_is_number(value) && high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        if (json_number_value(json_array_get(parameter->levels, middle)) <= json_number_value(value))
+            low = middle;
+        else
+            high = middle;
+    }
+    for (size_t level = low; level < high; level++) {
         const json_t *candidate = json_array_get(parameter->levels, level);
         if (json_is_number(value) && json_is_number(candidate)
                 ? json_number_value(value) == json_number_value(candidate)

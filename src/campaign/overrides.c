@@ -17,9 +17,10 @@ static void add(GArray *overrides, char *key, const struct node *value)
     g_array_append_vals(overrides, &(struct override){g_strdup(key), value}, 1);
 }
 
+// Stops at one more than can be applied, which overrides_apply then refuses.
 static void add_leaves(GArray *overrides, const char *prefix, const struct node *map)
 {
-    for (size_t i = 0; i < map->count; i++) {
+    for (size_t i = 0; i < map->count && overrides->len <= DOCUMENT_MAX_CHANGES; i++) {
         g_autofree char *key = g_strconcat(prefix, *prefix ? "." : "", map->keys[i]->text, NULL);
         if (map->items[i]->kind == NODE_MAP && map->items[i]->count > 0)
             add_leaves(overrides, key, map->items[i]);

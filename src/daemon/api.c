@@ -7,6 +7,8 @@
 #include "motherlab/record/campaign.h"
 #include "page.h"
 
+enum { MOST_BODY_VALUES = 10000 };
+
 // A request with what its route has read from it.
 struct call {
     const struct api *api;
@@ -185,9 +187,26 @@ static bool path_matches(int *number, const char *path, const char *pattern)
     return *path == '\0';
 }
 
+// Jansson spends up to 250 bytes on a value, so a body of 8 MiB could cost 600 MB. Each value but
+// the first follows one of these marks.
+static bool has_too_many_values(const struct http_request *request)
+{
+    size_t values = 1;
+    bool in_string = false;
+    for (size_t i = 0; i < request->size; i++) {
+        const char c = request->body[i];
+        in_string ^= c == '"';
+        i += in_string && c == '\\';
+        values += !in_string && (c == ',' || c == '[' || c == '{');
+    }
+    return values > MOST_BODY_VALUES;
+}
+
 static struct http_response follow(const struct route *route, struct call call,
                                    const struct http_request *request)
 {
+    if (has_too_many_values(request))
+        return http_refusal(MHD_HTTP_CONTENT_TOO_LARGE, "a body may have at most 10,000 JSON values");
     json_error_t problem = {.text = "it is not an object"};
     call.body =
         request->size ? json_loadb(request->body, request->size, 0, &problem) : json_object();

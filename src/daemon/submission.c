@@ -1,12 +1,9 @@
 #include "submission.h"
 
-enum { MOST_ASSIGNMENTS = 1000 };
-
 static bool apply_assignments(struct document *document, const json_t *list, struct error *error)
 {
-    if (list && (!json_is_array(list) || json_array_size(list) > MOST_ASSIGNMENTS))
-        return error_set(error, ERROR_INPUT, "\"set\" must be a list of at most %d strings",
-                         MOST_ASSIGNMENTS);
+    if (list && !json_is_array(list))
+        return error_set(error, ERROR_INPUT, "\"set\" must be a list of strings");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *assignment = json_string_value(json_array_get(list, i));
         if (!document_set(document, assignment ? assignment : "", error))

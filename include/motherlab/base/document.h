@@ -1,6 +1,6 @@
 // A YAML file as a tree of nodes that remember where they were written.
 //
-// Reading is strict: one document, no repeated keys, no aliases, and the limits below. Every error
+// Reading is strict: one document, no repeated keys, no aliases or %TAG, and the limits below. Every error
 // is an ERROR_INPUT of the form "FILE:LINE:COLUMN: what is wrong, and what would be right".
 #ifndef MOTHERLAB_BASE_DOCUMENT_H
 #define MOTHERLAB_BASE_DOCUMENT_H
@@ -9,7 +9,14 @@
 
 #include "motherlab/base/error.h"
 
-enum { DOCUMENT_MAX_BYTES = 4 << 20, DOCUMENT_MAX_DEPTH = 32, DOCUMENT_MAX_NODES = 400000 };
+enum {
+    DOCUMENT_MAX_BYTES = 4 << 20,
+    DOCUMENT_MAX_DEPTH = 32,
+    DOCUMENT_MAX_NODES = 400000,
+    DOCUMENT_MAX_KEYS = 1000, // of one map
+    DOCUMENT_MAX_KEY_BYTES = 1024,
+    DOCUMENT_MAX_CHANGES = 1000, // by document_set and document_put
+};
 
 enum node_kind { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP };
 
