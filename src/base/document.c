@@ -177,7 +177,8 @@ static bool place(struct document *document, const char *dotted_key, struct node
                   struct error *error)
 {
     if (++document->changes > DOCUMENT_MAX_CHANGES)
-        return node_error(value, error, "at most %d keys may be set; write the others in the file", DOCUMENT_MAX_CHANGES);
+        return node_error(value, error, "at most %d keys may be set; write the others in the file",
+                          DOCUMENT_MAX_CHANGES);
     g_auto(GStrv) names = g_strsplit(dotted_key, ".", DOCUMENT_MAX_DEPTH + 1);
     if (!names[0] || g_strv_contains((const char *const *)names, "") ||
         g_strv_length(names) > DOCUMENT_MAX_DEPTH)

@@ -182,7 +182,8 @@ bool quantity_parse(double *value, const char *text, const char *unit, struct er
     g_assert(wanted || !unit);
     if (number_parse(value, text) && (!wanted || *value == 0))
         return true;
-    return (wanted && strlen(text) <= LONGEST_QUANTITY && parse_parts(value, skip_spaces(text), wanted)) ||
+    return (wanted && strlen(text) <= LONGEST_QUANTITY &&
+            parse_parts(value, skip_spaces(text), wanted)) ||
            refuse_quantity(text, wanted, error);
 }
 

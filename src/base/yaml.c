@@ -91,7 +91,8 @@ static bool check_keys(const struct reader *reader, const struct node *map)
         if (key->kind != NODE_SCALAR)
             return node_error(key, reader->error, "a key must be a name");
         if (strlen(key->text) > DOCUMENT_MAX_KEY_BYTES)
-            return node_error(key, reader->error, "a key may have at most %d bytes", DOCUMENT_MAX_KEY_BYTES);
+            return node_error(key, reader->error, "a key may have at most %d bytes",
+                              DOCUMENT_MAX_KEY_BYTES);
         char *name = g_ascii_strdown(key->text, -1);
         const struct node *first = g_hash_table_lookup(seen, name);
         g_hash_table_insert(seen, name, key);
@@ -120,7 +121,8 @@ static bool read_children(struct reader *reader, struct node *node, int depth)
         if (!child)
             return false;
         if (node->kind == NODE_MAP && children->len == 2 * DOCUMENT_MAX_KEYS)
-            return node_error(child, reader->error, "a section may have at most %d keys", DOCUMENT_MAX_KEYS);
+            return node_error(child, reader->error, "a section may have at most %d keys",
+                              DOCUMENT_MAX_KEYS);
         g_ptr_array_add(children, child);
     }
     if (children->len == 0)
@@ -190,7 +192,8 @@ static const char *find_tag_directive(const char *text, size_t size)
 {
     static const char narrow[] = "%TAG", wide[] = "%\0T\0A\0G";
     const char *end = text + size;
-    for (const char *at = text; (at = memmem(at, (size_t)(end - at), narrow, sizeof narrow - 1)); at++)
+    for (const char *at = text; (at = memmem(at, (size_t)(end - at), narrow, sizeof narrow - 1));
+         at++)
         if (at == text || !g_ascii_isprint(at[-1]))
             return at;
     return memmem(text, size, wide, sizeof wide - 1);
@@ -212,7 +215,8 @@ struct node *tree_parse(struct document *document, const char *source, const cha
     }
     const char *directive = find_tag_directive(text, size);
     if (directive) {
-        const struct node at = node_at(&reader, mark_of_offset(&reader, (size_t)(directive - text)));
+        const struct node at =
+            node_at(&reader, mark_of_offset(&reader, (size_t)(directive - text)));
         node_error(&at, error, "%%TAG directives are not read; remove this one");
         return NULL;
     }

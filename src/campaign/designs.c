@@ -54,7 +54,8 @@ int design_find_level(const struct record_parameter *parameter, const json_t *va
     size_t low = 0, high = json_array_size(parameter->levels);
     while (parameter->ordered && json_is_number(value) && high - low > 1) {
         const size_t middle = (low + high) / 2;
-        if (json_number_value(json_array_get(parameter->levels, middle)) <= json_number_value(value))
+        if (json_number_value(json_array_get(parameter->levels, middle)) <=
+            json_number_value(value))
             low = middle;
         else
             high = middle;

@@ -85,7 +85,7 @@ char *experiment_champion_mjcf(const struct evolution *evolution,
     if (!recorded_time_step(&time_step_s, evolution, error))
         return NULL;
     if (!genome_parse(&genome, champion->genome)) {
-        error_set(error, ERROR_STOP, "the champion's genome is damaged");
+        error_set(error, ERROR_INPUT, "the champion's genome is damaged");
         return NULL;
     }
     agent_decode(&agent, &genome);

@@ -32,19 +32,15 @@ bool run_resume(struct run *run, struct evolution_writer *writer,
                 struct error *error)
 {
     *run = (struct run){
-        .id = evolution_plan_run(writer, fitness, number),
+        .id = evolution_run_id(writer, fitness, number),
         .scores = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };
     struct population *population = &run->population;
     population_init(population, experiment, fitness, number);
     population->generation = evolution_run_generations(writer, run->id);
     int expected = population->generation > 0 ? experiment->population : 0;
-    struct evolution_checkpoint_reader reader = {restore_member, remember_score, run};
-    if (evolution_read_checkpoint(writer, run->id, reader) &&
-        (int)population->members->len == expected)
-        return true;
-    return error_set(error, ERROR_STOP, "the checkpoint of %s run %d is damaged",
-                     evolution_fitness_names[fitness], number);
+    struct evolution_checkpoint_reader reader = {restore_member, remember_score, run, expected};
+    return evolution_read_checkpoint(writer, run->id, reader, error);
 }
 
 void run_clear(struct run *run)

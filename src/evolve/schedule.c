@@ -137,7 +137,7 @@ static bool widen_wave(struct schedule *schedule, int number, struct error *erro
     bool whole = true;
     evolution_begin(writer);
     for (size_t i = 0; whole && i < experiment->fitness.count; i++) {
-        if (evolution_run_is_finished(writer, evolution_plan_run(writer, fitness[i], number)))
+        if (evolution_run_is_finished(writer, evolution_run_id(writer, fitness[i], number)))
             continue;
         struct run run;
         whole = run_resume(&run, writer, experiment, fitness[i], number, error);
@@ -160,6 +160,22 @@ static bool run_waves(struct schedule *schedule, struct error *error)
     return true;
 }
 
+// Damage must be found before the record is written to.
+static bool check_checkpoints(const struct schedule *schedule, struct error *error)
+{
+    const struct experiment *experiment = schedule->experiment;
+    const enum evolution_fitness *fitness = experiment->fitness.items;
+    bool whole = true;
+    for (int number = 1; number <= experiment->runs; number++) {
+        for (size_t i = 0; whole && i < experiment->fitness.count; i++) {
+            struct run run;
+            whole = run_resume(&run, schedule->writer, experiment, fitness[i], number, error);
+            run_clear(&run);
+        }
+    }
+    return whole;
+}
+
 static bool write_plan(struct schedule *schedule, const json_t *config, struct error *error)
 {
     const struct experiment *experiment = schedule->experiment;
@@ -170,7 +186,8 @@ static bool write_plan(struct schedule *schedule, const json_t *config, struct e
                          experiment->generations);
     for (int number = 1; number <= experiment->runs; number++) {
         for (size_t i = 0; i < experiment->fitness.count; i++) {
-            int64_t id = evolution_plan_run(writer, fitness[i], number);
+            evolution_plan_run(writer, fitness[i], number);
+            int64_t id = evolution_run_id(writer, fitness[i], number);
             schedule->planned += experiment->generations;
             schedule->inherited += evolution_run_generations(writer, id);
         }
@@ -191,8 +208,8 @@ static bool lead(struct schedule *schedule, struct error *error)
     schedule->start_s = schedule->told_s = loop_now(schedule->clock);
     json_t *config = settings_to_json(schedule->experiment, experiment_settings);
 
-    bool ok = resume_is_allowed(folder, config, error) && write_plan(schedule, config, error) &&
-              run_waves(schedule, error);
+    bool ok = resume_is_allowed(folder, config, error) && check_checkpoints(schedule, error) &&
+              write_plan(schedule, config, error) && run_waves(schedule, error);
 
     json_decref(config);
     loop_free(schedule->clock);

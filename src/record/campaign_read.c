@@ -9,12 +9,27 @@ struct reader {
     struct record *record;
     struct query *query;
     int column; // the next to be read
-    bool damaged;
 };
 
-static int next_int(struct reader *reader)
+// Of the column that was read last.
+static bool require(struct reader *reader, bool sound)
 {
-    return (int)query_int(reader->query, reader->column++);
+    return query_require(reader->query, reader->column - 1, sound);
+}
+
+static int next_between(struct reader *reader, size_t low, size_t high)
+{
+    return query_between(reader->query, reader->column++, (int)low, (int)high);
+}
+
+static bool next_flag(struct reader *reader)
+{
+    return next_between(reader, 0, 1);
+}
+
+static int next_count(struct reader *reader)
+{
+    return query_count(reader->query, reader->column++);
 }
 
 static double next_real(struct reader *reader)
@@ -22,34 +37,32 @@ static double next_real(struct reader *reader)
     return query_real(reader->query, reader->column++);
 }
 
-static json_t *next_json(struct reader *reader)
+// Finite, or NAN if it is unknown.
+static double next_measure(struct reader *reader)
 {
-    return query_json(reader->query, reader->column++);
+    const double value = next_real(reader);
+    require(reader, !isinf(value));
+    return value;
+}
+
+static double next_time(struct reader *reader)
+{
+    return query_amount(reader->query, reader->column++);
+}
+
+static json_t *next_json(struct reader *reader, json_type type)
+{
+    return query_json(reader->query, reader->column++, type);
 }
 
 static const char *next_text(struct reader *reader)
 {
-    const char *text = query_text(reader->query, reader->column++);
-    return text ? g_string_chunk_insert_const(reader->record->strings, text) : NULL;
-}
-
-static int next_between(struct reader *reader, size_t low, size_t high)
-{
-    int value = next_int(reader);
-    if (value >= (int)low && value <= (int)high)
-        return value;
-    reader->damaged = true;
-    return (int)low;
+    return query_kept_text(reader->query, reader->column++, reader->record->strings);
 }
 
 static unsigned next_name(struct reader *reader, const char *const *names)
 {
-    const char *text = query_text(reader->query, reader->column++);
-    for (unsigned i = 0; names[i]; i++)
-        if (g_strcmp0(text, names[i]) == 0)
-            return i;
-    reader->damaged = true;
-    return 0;
+    return query_name(reader->query, reader->column++, names);
 }
 
 static size_t level_count(const struct reader *reader, size_t parameter)
@@ -57,44 +70,53 @@ static size_t level_count(const struct reader *reader, size_t parameter)
     return json_array_size(reader->record->identity.parameters[parameter].levels);
 }
 
+// Returns false if the column is NULL.
+static bool next_design_if_any(struct reader *reader, struct record_design *design)
+{
+    json_auto_t *levels = next_json(reader, JSON_ARRAY);
+    *design = (struct record_design){0};
+    for (size_t i = 0; levels && i < reader->record->identity.parameter_count; i++) {
+        const json_t *level = json_array_get(levels, i);
+        const size_t index = (size_t)json_integer_value(level);
+        if (require(reader, json_is_integer(level) && index < level_count(reader, i)))
+            design->level[i] = (uint16_t)index;
+    }
+    return levels != NULL;
+}
+
 static struct record_design next_design(struct reader *reader)
 {
-    json_auto_t *levels = next_json(reader);
-    struct record_design design = {0};
-    for (size_t i = 0; i < reader->record->identity.parameter_count; i++) {
-        size_t level = (size_t)json_integer_value(json_array_get(levels, i));
-        reader->damaged |= level >= level_count(reader, i);
-        design.level[i] = (uint16_t)level;
-    }
+    struct record_design design;
+    require(reader, next_design_if_any(reader, &design));
     return design;
 }
 
 static struct record_best next_best(struct reader *reader)
 {
-    struct record_best best = {.design = next_design(reader)};
-    best.mean = next_real(reader);
+    struct record_best best;
+    const bool any = next_design_if_any(reader, &best.design);
+    best.mean = next_measure(reader);
     best.low = next_real(reader);
     best.high = next_real(reader);
-    best.trials = next_int(reader);
-    best.confirmed = next_int(reader);
+    best.trials = next_count(reader);
+    require(reader, any == (best.trials > 0));
+    best.confirmed = next_flag(reader);
     return best;
 }
 
 static struct record_pose next_pose(struct reader *reader)
 {
-    struct record_pose pose = {.x_mm = next_real(reader)};
-    pose.y_mm = next_real(reader);
-    pose.heading_deg = next_real(reader);
+    struct record_pose pose = {.x_mm = next_measure(reader)};
+    pose.y_mm = next_measure(reader);
+    pose.heading_deg = next_measure(reader);
     return pose;
 }
 
 static double *next_numbers(struct reader *reader, size_t count)
 {
-    json_auto_t *array = next_json(reader);
-    if (json_array_size(array) != count) {
-        reader->damaged = true;
+    json_auto_t *array = next_json(reader, JSON_ARRAY);
+    if (!require(reader, json_array_size(array) == count))
         return NULL;
-    }
     double *numbers = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *number = json_array_get(array, i);
@@ -122,9 +144,10 @@ static void read_parameters(struct reader *reader)
         struct record_parameter *parameter = &identity->parameters[identity->parameter_count++];
         parameter->name = next_text(reader);
         parameter->unit = next_text(reader);
-        parameter->morphology = next_int(reader);
-        parameter->ordered = next_int(reader);
-        parameter->levels = next_json(reader);
+        parameter->morphology = next_flag(reader);
+        parameter->ordered = next_flag(reader);
+        parameter->levels = next_json(reader, JSON_ARRAY);
+        require(reader, json_array_size(parameter->levels) > 0);
     }
     query_end(reader->query);
 }
@@ -136,30 +159,34 @@ static void read_identity(struct reader *reader, struct record_identity *identit
     identity->rig = next_text(reader);
     identity->strategy = next_text(reader);
     identity->mode = next_text(reader);
-    identity->simulated = next_int(reader);
+    identity->simulated = next_flag(reader);
     identity->seed = query_int(reader->query, reader->column++);
-    identity->budget_s = next_real(reader);
-    identity->alpha = next_real(reader);
-    identity->maximize = next_int(reader);
+    identity->budget_s = next_time(reader);
+    identity->alpha = next_measure(reader);
+    identity->maximize = next_flag(reader);
     identity->fitness = next_text(reader);
     identity->unit = next_text(reader);
-    identity->config = next_json(reader);
+    identity->config = next_json(reader, JSON_OBJECT);
+    require(reader, identity->config != NULL);
 }
 
 static void read_status(struct reader *reader, struct record_status *status)
 {
     status->state = next_name(reader, record_state_names);
     status->reason = next_text(reader);
-    status->used_s = next_real(reader);
-    status->elapsed_s = next_real(reader);
-    status->builds = next_int(reader);
-    status->trials = next_int(reader);
-    status->attempts = next_int(reader);
-    status->iterations = next_int(reader);
-    status->chores = next_json(reader);
+    status->used_s = next_time(reader);
+    status->elapsed_s = next_time(reader);
+    status->builds = next_count(reader);
+    status->trials = next_count(reader);
+    status->attempts = next_count(reader);
+    status->iterations = next_count(reader);
+    status->chores = next_json(reader, JSON_ARRAY);
     reader->record->updated = next_text(reader);
     status->best = next_best(reader);
 }
+
+static const char rows_of_first_commit[] =
+    "SELECT (SELECT count(*) FROM campaign) + (SELECT count(*) FROM status)";
 
 // False if the record is empty.
 static bool read_summary(struct reader *reader)
@@ -168,12 +195,17 @@ static bool read_summary(struct reader *reader)
     read_parameters(reader);
     start_query(reader, "SELECT *, (SELECT started FROM session ORDER BY rowid),"
                         " (SELECT version FROM session ORDER BY rowid DESC) FROM campaign, status");
-    if (!next_row(reader))
+    if (!next_row(reader)) {
+        if (database_int(record->db, rows_of_first_commit, NULL) > 0)
+            database_damaged(record->db, "its campaign or its status is missing");
         return false;
+    }
     read_identity(reader, &record->identity);
     read_status(reader, &record->status);
     record->started = next_text(reader);
     record->version = next_text(reader);
+    if (!record->started || !record->updated || record->identity.parameter_count == 0)
+        database_damaged(record->db, "its session, its date or its parameters are missing");
     query_end(reader->query);
     return true;
 }
@@ -187,16 +219,16 @@ static void read_iteration(struct reader *reader, void *row, size_t number)
     iteration->reason = next_text(reader);
     iteration->design = next_design(reader);
     reader->column++; // the design in words
-    iteration->trials = next_int(reader);
-    iteration->fresh = next_int(reader);
-    iteration->inherited = next_int(reader);
+    iteration->trials = next_count(reader);
+    iteration->fresh = next_flag(reader);
+    iteration->inherited = next_flag(reader);
     iteration->predicted_mean = next_real(reader);
     iteration->predicted_sd = next_real(reader);
     iteration->log_acquisition = next_real(reader);
     reader->column++; // the quotes
-    iteration->done = next_int(reader);
-    iteration->skipped = next_int(reader);
-    iteration->used_s = next_real(reader);
+    iteration->done = next_flag(reader);
+    iteration->skipped = next_flag(reader);
+    iteration->used_s = next_measure(reader);
     iteration->best = next_best(reader);
 }
 
@@ -206,12 +238,12 @@ static void read_build(struct reader *reader, void *row, size_t number)
     build->attempt = next_between(reader, number, number);
     build->iteration = next_between(reader, 1, reader->record->iteration_count);
     build->outcome = next_name(reader, record_outcome_names);
-    build->reused = next_int(reader);
+    build->reused = next_flag(reader);
     build->child = next_text(reader);
     build->reason = next_text(reader);
-    build->seconds = next_real(reader);
-    build->used_s = next_real(reader);
-    build->elapsed_s = next_real(reader);
+    build->seconds = next_measure(reader);
+    build->used_s = next_time(reader);
+    build->elapsed_s = next_time(reader);
 }
 
 static void read_trial(struct reader *reader, void *row, size_t number)
@@ -220,20 +252,20 @@ static void read_trial(struct reader *reader, void *row, size_t number)
     trial->number = next_between(reader, number, number);
     trial->iteration = next_between(reader, 1, reader->record->iteration_count);
     trial->outcome = next_name(reader, record_outcome_names);
-    trial->fitness = next_real(reader);
+    trial->fitness = next_measure(reader);
     trial->child = next_text(reader);
     trial->reason = next_text(reader);
-    trial->seconds = next_real(reader);
-    trial->used_s = next_real(reader);
-    trial->elapsed_s = next_real(reader);
+    trial->seconds = next_measure(reader);
+    trial->used_s = next_time(reader);
+    trial->elapsed_s = next_time(reader);
     trial->start = next_pose(reader);
     trial->end = next_pose(reader);
-    trial->target_x_mm = next_real(reader);
-    trial->target_y_mm = next_real(reader);
+    trial->target_x_mm = next_measure(reader);
+    trial->target_y_mm = next_measure(reader);
     trial->front_cube = next_text(reader);
     trial->rear_cube = next_text(reader);
-    trial->front_volts = next_real(reader);
-    trial->rear_volts = next_real(reader);
+    trial->front_volts = next_measure(reader);
+    trial->rear_volts = next_measure(reader);
 }
 
 static void read_event(struct reader *reader, void *row, size_t number)
@@ -242,9 +274,9 @@ static void read_event(struct reader *reader, void *row, size_t number)
     struct record_event *event = row;
     event->kind = next_name(reader, record_event_names);
     event->text = next_text(reader);
-    event->seconds = next_real(reader);
-    event->used_s = next_real(reader);
-    event->elapsed_s = next_real(reader);
+    event->seconds = next_measure(reader);
+    event->used_s = next_time(reader);
+    event->elapsed_s = next_time(reader);
 }
 
 static void read_slice(struct reader *reader, void *row, size_t number)
@@ -267,9 +299,9 @@ static void read_lesson(struct reader *reader, void *row, size_t number)
     (void)number;
     struct record_lesson *lesson = row;
     lesson->design = next_design(reader);
-    lesson->batch = next_int(reader);
-    lesson->failed = next_int(reader);
-    lesson->fitness = next_real(reader);
+    lesson->batch = next_count(reader);
+    lesson->failed = next_flag(reader);
+    lesson->fitness = next_measure(reader);
 }
 
 // Returns a new array of `count` rows, which `read_row` fills and which count from 1.
@@ -302,6 +334,10 @@ static void read_tables(struct reader *reader)
                                 sizeof *record->slices, read_slice);
     record->lessons = read_table(&record->lesson_count, reader, "SELECT * FROM lesson",
                                  sizeof *record->lessons, read_lesson);
+    // The status may count one attempt whose row could not be written.
+    if (record->iteration_count + 1 < (size_t)record->status.iterations ||
+        record->trial_count + 1 < (size_t)record->status.attempts)
+        database_damaged(record->db, "iterations or trials are missing");
 }
 
 bool record_exists(const char *folder)
@@ -311,9 +347,9 @@ bool record_exists(const char *folder)
         return false;
     // A crash may leave the file without its first commit. One that cannot be read does exist.
     struct error error;
-    struct database *db = database_open(path, &campaign_schema, DATABASE_READ, &error);
-    bool empty = db && database_int(db, "SELECT count(*) FROM campaign", NULL) == 0 &&
-                 database_check(db, &error);
+    struct database *db = database_open(path, &campaign_schema, DATABASE_PEEK, &error);
+    bool empty =
+        db && database_int(db, rows_of_first_commit, NULL) == 0 && database_check(db, &error);
     database_close(db);
     return !empty;
 }
@@ -335,10 +371,8 @@ static bool read_record(struct record *record, const char *folder, enum record_d
         if (!database_commit(record->db, error))
             return false;
     }
-    if (!found)
-        return error_set(error, ERROR_INPUT, "%s holds no campaign; name the --out folder of one",
-                         folder);
-    return !reader.damaged || error_set(error, ERROR_STOP, "%s is damaged", path);
+    return found || error_set(error, ERROR_INPUT,
+                              "%s holds no campaign; name the --out folder of one", folder);
 }
 
 // Only a living process can be running or paused, but a request outlives its process.

@@ -1,106 +1,11 @@
-#include "motherlab/record/database.h"
+// A database's file: making, checking, migrating and closing it.
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include <glib.h>
-#include <math.h>
-#include <sqlite3.h>
+#include "connection.h"
 
 enum { BUSY_TIMEOUT_MS = 5000 };
-
-struct query {
-    struct database *db;
-    sqlite3_stmt *statement; // NULL if it could not be prepared
-};
-
-struct database {
-    sqlite3 *handle;
-    char *path;
-    enum database_mode mode;
-    bool in_wal_mode;
-    GHashTable *queries; // by their SQL
-    struct error failure;
-};
-
-struct sql_value sql_int(int64_t value)
-{
-    return (struct sql_value){.type = SQL_INT, .integer = value};
-}
-
-struct sql_value sql_real(double value)
-{
-    return (struct sql_value){.type = isnan(value) ? SQL_NULL : SQL_REAL, .real = value};
-}
-
-struct sql_value sql_text(const char *text)
-{
-    return (struct sql_value){.type = text ? SQL_TEXT : SQL_NULL, .pointer = text};
-}
-
-struct sql_value sql_blob(const void *bytes, size_t size)
-{
-    return (struct sql_value){
-        .type = bytes ? SQL_BLOB : SQL_NULL, .pointer = bytes, .integer = (int64_t)size};
-}
-
-struct sql_value sql_json(const json_t *json)
-{
-    return (struct sql_value){.type = json ? SQL_JSON : SQL_NULL, .pointer = json};
-}
-
-static bool failed(const struct database *db)
-{
-    return db->failure.kind != ERROR_NONE;
-}
-
-static enum error_kind kind_of(int code)
-{
-    switch (code) {
-    case SQLITE_FULL:
-    case SQLITE_IOERR:
-    case SQLITE_BUSY:
-        return ERROR_WAIT;
-    case SQLITE_NOTADB:
-    case SQLITE_CANTOPEN:
-        return ERROR_INPUT;
-    default:
-        return ERROR_STOP;
-    }
-}
-
-// Keeps the first failure.
-static void latch(struct database *db, int code)
-{
-    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || failed(db))
-        return;
-    bool disk = code == SQLITE_FULL || code == SQLITE_IOERR;
-    error_set(&db->failure, kind_of(code), "%s: %s%s", db->path, sqlite3_errmsg(db->handle),
-              disk ? "; free some space on its disk" : "");
-}
-
-static void run_script(struct database *db, const char *sql)
-{
-    if (!failed(db))
-        latch(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
-}
-
-static int bind(sqlite3_stmt *statement, int index, const struct sql_value *value)
-{
-    switch (value->type) {
-    case SQL_INT:
-        return sqlite3_bind_int64(statement, index, value->integer);
-    case SQL_REAL:
-        return sqlite3_bind_double(statement, index, value->real);
-    case SQL_TEXT:
-        return sqlite3_bind_text(statement, index, value->pointer, -1, SQLITE_TRANSIENT);
-    case SQL_BLOB:
-        return sqlite3_bind_blob64(statement, index, value->pointer, (uint64_t)value->integer,
-                                   SQLITE_TRANSIENT);
-    case SQL_JSON:
-        return sqlite3_bind_text(
-            statement, index, json_dumps(value->pointer, JSON_COMPACT | JSON_ENCODE_ANY), -1, free);
-    default:
-        return sqlite3_bind_null(statement, index);
-    }
-}
 
 static void query_free(void *pointer)
 {
@@ -109,118 +14,26 @@ static void query_free(void *pointer)
     g_free(query);
 }
 
-struct query *database_query(struct database *db, const char *sql, const struct sql_value *values)
+static void disconnect(struct database *db)
 {
-    struct query *query = g_hash_table_lookup(db->queries, sql);
-    if (!query) {
-        query = g_new0(struct query, 1);
-        query->db = db;
-        g_hash_table_insert(db->queries, g_strdup(sql), query);
-    }
-    query_end(query);
-    if (!query->statement && !failed(db))
-        latch(db, sqlite3_prepare_v2(db->handle, sql, -1, &query->statement, NULL));
-    for (int i = 0; values && values[i].type != SQL_END && !failed(db); i++)
-        latch(db, bind(query->statement, i + 1, &values[i]));
-    return query;
+    g_hash_table_remove_all(db->queries);
+    sqlite3_close(db->handle);
+    db->handle = NULL;
 }
 
-bool query_next(struct query *query)
+static void connect_to(struct database *db, const char *name, int flags, const char *vfs)
 {
-    int code = failed(query->db) ? SQLITE_DONE : sqlite3_step(query->statement);
-    latch(query->db, code);
-    if (code != SQLITE_ROW)
-        query_end(query);
-    return code == SQLITE_ROW;
+    disconnect(db);
+    connection_latch(db, sqlite3_open_v2(name, &db->handle, flags | SQLITE_OPEN_NOMUTEX, vfs));
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    // Closing would otherwise write a killed process's log into a file that may be damaged.
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
 }
 
-void query_end(struct query *query)
+static bool has_companion(const struct database *db, const char *suffix)
 {
-    sqlite3_reset(query->statement);
-}
-
-int64_t query_int(struct query *query, int column)
-{
-    return sqlite3_column_int64(query->statement, column);
-}
-
-double query_real(struct query *query, int column)
-{
-    if (sqlite3_column_type(query->statement, column) == SQLITE_NULL)
-        return NAN;
-    return sqlite3_column_double(query->statement, column);
-}
-
-const char *query_text(struct query *query, int column)
-{
-    return (const char *)sqlite3_column_text(query->statement, column);
-}
-
-const void *query_blob(struct query *query, int column, size_t *size)
-{
-    const void *bytes = sqlite3_column_blob(query->statement, column);
-    *size = (size_t)sqlite3_column_bytes(query->statement, column);
-    return bytes;
-}
-
-json_t *query_json(struct query *query, int column)
-{
-    const char *text = query_text(query, column);
-    return text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
-}
-
-int64_t database_run(struct database *db, const char *sql, const struct sql_value *values)
-{
-    struct query *query = database_query(db, sql, values);
-    while (query_next(query))
-        continue;
-    return sqlite3_last_insert_rowid(db->handle);
-}
-
-int64_t database_int(struct database *db, const char *sql, const struct sql_value *values)
-{
-    struct query *query = database_query(db, sql, values);
-    int64_t value = query_next(query) ? query_int(query, 0) : 0;
-    query_end(query);
-    return value;
-}
-
-double database_real(struct database *db, const char *sql, const struct sql_value *values)
-{
-    struct query *query = database_query(db, sql, values);
-    double value = query_next(query) ? query_real(query, 0) : NAN;
-    query_end(query);
-    return value;
-}
-
-char *database_text(struct database *db, const char *sql, const struct sql_value *values)
-{
-    struct query *query = database_query(db, sql, values);
-    char *text = query_next(query) ? g_strdup(query_text(query, 0)) : NULL;
-    query_end(query);
-    return text;
-}
-
-void database_begin(struct database *db)
-{
-    database_run(db, db->mode == DATABASE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
-}
-
-bool database_check(struct database *db, struct error *error)
-{
-    if (!failed(db))
-        return true;
-    *error = db->failure;
-    db->failure.kind = ERROR_NONE;
-    return false;
-}
-
-bool database_commit(struct database *db, struct error *error)
-{
-    database_run(db, "COMMIT", NULL);
-    if (!sqlite3_get_autocommit(db->handle))
-        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
-    return database_check(db, error);
+    g_autofree char *path = g_strconcat(db->path, suffix, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static int64_t latest_version(const struct database_schema *schema)
@@ -231,13 +44,95 @@ static int64_t latest_version(const struct database_schema *schema)
     return version;
 }
 
-// The version of the open file, which is 0 if it is empty. Latches a failure if it is not ours.
-static int64_t read_version(struct database *db, const struct database_schema *schema)
+static void run_steps(struct database *db, int64_t version)
 {
-    int64_t version = database_int(db, "PRAGMA user_version", NULL);
-    int64_t id = database_int(db, "PRAGMA application_id", NULL);
-    bool empty = database_int(db, "SELECT count(*) FROM sqlite_master", NULL) == 0;
-    if (failed(db) || empty)
+    for (; db->schema->steps[version]; version++) {
+        g_autofree char *stamp =
+            g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %lld",
+                            db->schema->id, (long long)version + 1);
+        connection_run_script(db, db->schema->steps[version]);
+        connection_run_script(db, stamp);
+    }
+}
+
+// What a deleted file left behind would be taken for part of the new one.
+static void remove_companions(const struct database *db)
+{
+    static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        g_autofree char *path = g_strconcat(db->path, suffixes[i], NULL);
+        unlink(path);
+    }
+}
+
+static bool create_file(struct database *db, struct error *error)
+{
+    connect_to(db, ":memory:", SQLITE_OPEN_READWRITE, NULL);
+    run_steps(db, 0);
+    if (!database_check(db, error))
+        return false;
+    remove_companions(db);
+    sqlite3_int64 size = 0;
+    void *bytes = sqlite3_serialize(db->handle, "main", &size, 0);
+    g_autoptr(GError) problem = NULL;
+    g_file_set_contents_full(db->path, bytes, size,
+                             G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                             db->schema->secret ? 0600 : 0644, &problem);
+    sqlite3_free(bytes);
+    if (!problem)
+        return true;
+    const bool barred = problem->code == G_FILE_ERROR_ACCES || problem->code == G_FILE_ERROR_ROFS;
+    return error_set(error, barred ? ERROR_INPUT : ERROR_WAIT, "%s", problem->message);
+}
+
+static void move_to_memory(struct database *db)
+{
+    sqlite3 *memory = NULL;
+    connection_latch(db, sqlite3_open(":memory:", &memory));
+    sqlite3_backup *backup = sqlite3_backup_init(memory, "main", db->handle, "main");
+    if (backup)
+        sqlite3_backup_step(backup, -1);
+    connection_latch(db, sqlite3_backup_finish(backup));
+    disconnect(db);
+    db->handle = memory;
+}
+
+// Reading a file in WAL mode takes a -shm file, which a read-only folder may lack. A writer would
+// have made one, so there is none, and the file and its log can be copied without locks.
+static void copy_unlocked(struct database *db)
+{
+    g_autofree char *escaped = g_uri_escape_string(db->path, NULL, FALSE);
+    g_autofree char *uri =
+        g_strconcat("file:", escaped, has_companion(db, "-wal") ? "" : "?immutable=1", NULL);
+    connect_to(db, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, "unix-none");
+    // In this mode the log's index is kept in memory.
+    connection_run_script(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA user_version");
+    if (!connection_failed(db))
+        move_to_memory(db);
+}
+
+static void open_file(struct database *db)
+{
+    // A reader may have to recover the file after a crash. SQLite falls back to reading only.
+    connect_to(db, db->path, SQLITE_OPEN_READWRITE, NULL);
+    if (connection_failed(db))
+        return;
+    const int code = sqlite3_exec(db->handle, "PRAGMA user_version", NULL, NULL, NULL);
+    if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && db->mode != DATABASE_WRITE &&
+        !has_companion(db, "-shm") && !has_companion(db, "-journal"))
+        copy_unlocked(db);
+    else
+        connection_latch(db, code);
+}
+
+static int64_t read_version(struct database *db)
+{
+    const struct database_schema *schema = db->schema;
+    const int64_t version = database_int(db, "PRAGMA user_version", NULL);
+    const int64_t id = database_int(db, "PRAGMA application_id", NULL);
+    if (database_int(db, "SELECT count(*) FROM sqlite_master", NULL) == 0)
+        database_damaged(db, "it has no tables");
+    if (connection_failed(db))
         return 0;
     if (id != schema->id || version < 1)
         error_set(&db->failure, ERROR_INPUT, "%s is not a motherlab %s", db->path, schema->name);
@@ -248,65 +143,59 @@ static int64_t read_version(struct database *db, const struct database_schema *s
     return version;
 }
 
-// Lets a reader migrate an old file without changing it.
-static void move_to_memory(struct database *db)
+static void check_pages(struct database *db, off_t size)
 {
-    sqlite3 *memory = NULL;
-    latch(db, sqlite3_open(":memory:", &memory));
-    sqlite3_backup *backup = sqlite3_backup_init(memory, "main", db->handle, "main");
-    if (backup)
-        sqlite3_backup_step(backup, -1);
-    latch(db, sqlite3_backup_finish(backup));
-    g_hash_table_remove_all(db->queries);
-    sqlite3_close(db->handle);
-    db->handle = memory;
+    struct query *verdict = database_query(db, "PRAGMA quick_check(1)", NULL);
+    db->sound = true;
+    while (query_next(verdict))
+        if (g_strcmp0(query_text(verdict, 0), "ok") != 0)
+            database_damaged(db, "it fails SQLite's quick_check");
+    // SQLite pads a short last page with zeros. Only a log can make up for one.
+    const int64_t page_size = database_int(db, "PRAGMA page_size", NULL);
+    if (page_size && size % page_size && !has_companion(db, "-wal"))
+        database_damaged(db, "it is cut short");
 }
 
-static bool migrate(struct database *db, const struct database_schema *schema, struct error *error)
+static bool prepare_file(struct database *db, struct error *error)
 {
-    database_begin(db);
-    // Another process may have migrated the file before this one got the lock.
-    for (int64_t version = read_version(db, schema); !failed(db) && schema->steps[version];
-         version++) {
-        g_autofree char *stamp =
-            g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %lld", schema->id,
-                            (long long)version + 1);
-        run_script(db, schema->steps[version]);
-        run_script(db, stamp);
-    }
-    return database_commit(db, error);
-}
-
-static bool prepare_file(struct database *db, const struct database_schema *schema,
-                         struct error *error)
-{
-    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    struct stat status;
+    if (stat(db->path, &status) != 0)
+        return error_set(error, ERROR_INPUT, "%s: %s", db->path, g_strerror(errno));
+    // Asked before SQLite sees it, which would delete the log of an empty file.
+    if (status.st_size == 0)
+        database_damaged(db, "it is empty");
+    else
+        open_file(db);
+    if (!database_check(db, error))
+        return false;
     database_run(db, "BEGIN", NULL);
-    int64_t version = read_version(db, schema);
+    const int64_t version = read_version(db);
+    if (db->mode != DATABASE_PEEK && stat(db->path, &status) == 0)
+        check_pages(db, status.st_size);
     if (!database_commit(db, error))
         return false;
-    db->in_wal_mode = db->mode == DATABASE_WRITE;
-    if (db->in_wal_mode)
-        run_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                       "PRAGMA foreign_keys = ON");
-    if (version == latest_version(schema))
+    connection_run_script(db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    if (version == latest_version(db->schema))
         return database_check(db, error);
-    if (db->mode == DATABASE_READ)
+    if (db->mode != DATABASE_WRITE)
         move_to_memory(db);
-    return migrate(db, schema, error);
+    database_begin(db);
+    run_steps(db, version);
+    return database_commit(db, error);
 }
 
 struct database *database_open(const char *path, const struct database_schema *schema,
                                enum database_mode mode, struct error *error)
 {
-    struct database *db = g_new0(struct database, 1);
-    db->path = g_strdup(path);
-    db->mode = mode;
-    db->queries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, query_free);
-    // A reader may have to recover the file after a crash. SQLite falls back to reading only.
-    int flags = SQLITE_OPEN_READWRITE | (mode == DATABASE_WRITE ? SQLITE_OPEN_CREATE : 0);
-    latch(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
-    if (database_check(db, error) && prepare_file(db, schema, error))
+    struct database *db = g_new(struct database, 1);
+    *db = (struct database){
+        .path = g_strdup(path),
+        .schema = schema,
+        .mode = mode,
+        .queries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, query_free),
+    };
+    const bool missing = mode == DATABASE_WRITE && access(path, F_OK) != 0 && errno == ENOENT;
+    if ((!missing || create_file(db, error)) && prepare_file(db, error))
         return db;
     database_close(db);
     return NULL;
@@ -316,19 +205,22 @@ void database_close(struct database *db)
 {
     if (!db)
         return;
-    g_hash_table_destroy(db->queries);
-    // A file left in WAL mode cannot be read from a read-only folder, such as an archive. Beside
-    // another connection this fails at once, and does no harm.
-    if (db->in_wal_mode) {
+    g_hash_table_remove_all(db->queries);
+    if (db->handle && db->sound && (db->writing || db->mode == DATABASE_READ))
+        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    // Out of WAL mode, any client can read the file from a read-only folder, such as an archive.
+    // Beside another connection this fails at once, and does no harm.
+    if (db->sound && db->writing) {
         sqlite3_busy_timeout(db->handle, 0);
         sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     }
-    sqlite3_close(db->handle);
+    disconnect(db);
+    g_hash_table_destroy(db->queries);
     g_free(db->path);
     g_free(db);
 }
 
 void database_relax(struct database *db)
 {
-    run_script(db, "PRAGMA synchronous = NORMAL");
+    connection_run_script(db, "PRAGMA synchronous = NORMAL");
 }

@@ -1,5 +1,7 @@
 #include "motherlab/record/evolution.h"
 
+#include <math.h>
+
 #include "evolution_schema.h"
 #include "motherlab/record/folder.h"
 
@@ -13,8 +15,8 @@ bool evolution_exists(const char *folder)
 
 static const char *keep_text(struct evolution *evolution, struct query *row, int column)
 {
-    const char *text = query_text(row, column);
-    return g_string_chunk_insert(evolution->strings, text ? text : "");
+    const char *text = query_kept_text(row, column, evolution->strings);
+    return query_require(row, column, text != NULL) ? text : "";
 }
 
 static void read_generations(struct evolution_run *run, struct database *db, int64_t id)
@@ -22,9 +24,9 @@ static void read_generations(struct evolution_run *run, struct database *db, int
     GArray *generations = g_array_new(FALSE, FALSE, sizeof(struct evolution_generation));
     struct query *row = database_query(db, "SELECT * FROM generation WHERE run = ? ORDER BY number",
                                        SQL(sql_int(id)));
-    while (query_next(row)) {
+    for (int number = 1; query_next(row); number++) {
         struct evolution_generation generation = {
-            .number = (int)query_int(row, 1),
+            .number = query_between(row, 1, number, number),
             .best_fitness = query_real(row, 2),
             .best_distance = query_real(row, 3),
             .best_symmetry = query_real(row, 4),
@@ -32,9 +34,9 @@ static void read_generations(struct evolution_run *run, struct database *db, int
             .mean_symmetry = query_real(row, 6),
             .mean_units = query_real(row, 7),
             .mean_bits = query_real(row, 8),
-            .born = (int)query_int(row, 9),
-            .diverged = (int)query_int(row, 10),
-            .simulated = (int)query_int(row, 11),
+            .born = query_count(row, 9),
+            .diverged = query_count(row, 10),
+            .simulated = query_count(row, 11),
             .steps = query_int(row, 12),
         };
         g_array_append_val(generations, generation);
@@ -67,22 +69,25 @@ static void read_champions(struct evolution_run *run, struct evolution *evolutio
         "SELECT rank, born, genome, fitness, symmetry, units, hinges, neurons, synapses,"
         " fine_distance, fine_ground_covered, exploit, distance, north, straight, path_length,"
         " path_efficiency, locomotive_effectiveness, metabolic_energy, metabolic_efficiency, work,"
-        " ground_covered FROM champion WHERE run = ? ORDER BY rank",
+        " ground_covered, body FROM champion WHERE run = ? ORDER BY rank",
         SQL(sql_int(id)));
-    while (query_next(row)) {
+    for (int rank = 1; query_next(row); rank++) {
+        json_auto_t *body = query_json(row, 22, JSON_ARRAY);
+        query_require(row, 3, isfinite(query_real(row, 3)));
+        query_require(row, 22, json_array_size(body) > 0);
         struct evolution_champion champion = {
-            .rank = (int)query_int(row, 0),
-            .born = (int)query_int(row, 1),
+            .rank = query_between(row, 0, rank, rank),
+            .born = query_count(row, 1),
             .genome = keep_text(evolution, row, 2),
             .fitness = query_real(row, 3),
             .symmetry = query_real(row, 4),
-            .units = (int)query_int(row, 5),
-            .hinges = (int)query_int(row, 6),
-            .neurons = (int)query_int(row, 7),
-            .synapses = (int)query_int(row, 8),
+            .units = query_count(row, 5),
+            .hinges = query_count(row, 6),
+            .neurons = query_count(row, 7),
+            .synapses = query_count(row, 8),
             .fine_distance = query_real(row, 9),
             .fine_ground_covered = query_real(row, 10),
-            .exploit = query_int(row, 11),
+            .exploit = query_between(row, 11, 0, 1),
             .measures = measures_from(row, 12),
         };
         g_array_append_val(champions, champion);
@@ -99,12 +104,15 @@ static void read_runs(struct evolution *evolution)
             evolution->db, "SELECT id, number, finished FROM run WHERE fitness = ? ORDER BY number",
             SQL(sql_text(evolution_fitness_names[fitness])));
         while (query_next(row)) {
-            struct evolution_run run = {fitness, (int)query_int(row, 1), query_int(row, 2)};
+            struct evolution_run run = {fitness, query_count(row, 1), query_between(row, 2, 0, 1)};
             read_generations(&run, evolution->db, query_int(row, 0));
             read_champions(&run, evolution, query_int(row, 0));
             g_array_append_val(runs, run);
         }
     }
+    if (database_int(evolution->db, "SELECT count(*) FROM run", NULL) != runs->len ||
+        (runs->len > 0) != (evolution->config != NULL))
+        database_damaged(evolution->db, "its runs are not those of its experiment");
     evolution->run_count = runs->len;
     evolution->runs = (void *)g_array_free(runs, FALSE);
 }
@@ -117,10 +125,10 @@ static void read_experiment(struct evolution *evolution, const char *folder)
                                        NULL);
     while (query_next(row)) {
         evolution->name = keep_text(evolution, row, 0);
-        evolution->config = query_json(row, 1);
+        evolution->config = query_json(row, 1, JSON_OBJECT);
         evolution->engine = keep_text(evolution, row, 2);
-        evolution->generations = (int)query_int(row, 3);
-        evolution->busy_s = query_real(row, 4);
+        evolution->generations = query_count(row, 3);
+        evolution->busy_s = query_amount(row, 4);
         evolution->state = query_int(row, 5)          ? "finished"
                            : folder_is_locked(folder) ? "running"
                                                       : "stopped";
@@ -185,7 +193,7 @@ void evolution_read_walk(struct evolution_walk *walk, const struct evolution *ev
         " WHERE run.fitness = ? AND number = ? AND rank = ?",
         SQL(sql_text(evolution_fitness_names[run->fitness]), sql_int(run->number), sql_int(rank)));
     while (query_next(row)) {
-        walk->body = query_json(row, 0);
+        walk->body = query_json(row, 0, JSON_ARRAY);
         walk->frame_step_s = query_real(row, 1);
         append_floats(walk->path, row, 2);
         append_floats(walk->frames, row, 3);

@@ -64,12 +64,17 @@ void evolution_write_plan(struct evolution_writer *writer, const char *name, con
                  SQL(sql_text(name), sql_json(config), sql_text(engine), sql_int(generations)));
 }
 
-int64_t evolution_plan_run(struct evolution_writer *writer, enum evolution_fitness fitness,
-                           int number)
+void evolution_plan_run(struct evolution_writer *writer, enum evolution_fitness fitness, int number)
 {
-    const struct sql_value *run = SQL(sql_text(evolution_fitness_names[fitness]), sql_int(number));
-    database_run(writer->db, "INSERT OR IGNORE INTO run (fitness, number) VALUES (?, ?)", run);
-    return database_int(writer->db, "SELECT id FROM run WHERE fitness = ? AND number = ?", run);
+    database_run(writer->db, "INSERT OR IGNORE INTO run (fitness, number) VALUES (?, ?)",
+                 SQL(sql_text(evolution_fitness_names[fitness]), sql_int(number)));
+}
+
+int64_t evolution_run_id(struct evolution_writer *writer, enum evolution_fitness fitness,
+                         int number)
+{
+    return database_int(writer->db, "SELECT id FROM run WHERE fitness = ? AND number = ?",
+                        SQL(sql_text(evolution_fitness_names[fitness]), sql_int(number)));
 }
 
 bool evolution_run_is_finished(struct evolution_writer *writer, int64_t run)
@@ -84,23 +89,26 @@ int evolution_run_generations(struct evolution_writer *writer, int64_t run)
 }
 
 bool evolution_read_checkpoint(struct evolution_writer *writer, int64_t run,
-                               struct evolution_checkpoint_reader reader)
+                               struct evolution_checkpoint_reader reader, struct error *error)
 {
-    bool whole = true;
+    int living = 0;
     struct query *row = database_query(
         writer->db,
         "SELECT champion, genome, born, distance FROM member WHERE run = ? ORDER BY rowid",
         SQL(sql_int(run)));
     while (query_next(row)) {
-        struct evolution_member member = {query_int(row, 0), query_text(row, 1),
-                                          (int)query_int(row, 2), query_real(row, 3)};
-        whole = whole && reader.member(reader.context, &member);
+        struct evolution_member member = {query_between(row, 0, 0, 1), query_text(row, 1),
+                                          query_count(row, 2), query_real(row, 3)};
+        query_require(row, 1, member.genome && reader.member(reader.context, &member));
+        living += !member.champion;
     }
+    if (living != reader.population)
+        database_damaged(writer->db, "a checkpoint lacks members");
     row = database_query(writer->db, "SELECT key, distance FROM score WHERE run = ?",
                          SQL(sql_int(run)));
     while (query_next(row))
         reader.score(reader.context, (uint64_t)query_int(row, 0), query_real(row, 1));
-    return whole;
+    return database_check(writer->db, error);
 }
 
 void evolution_write_generation(struct evolution_writer *writer, int64_t run,

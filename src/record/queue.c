@@ -1,9 +1,5 @@
 #include "motherlab/record/queue.h"
 
-#include <fcntl.h>
-#include <glib.h>
-#include <unistd.h>
-
 #include "motherlab/record/database.h"
 
 enum { LONGEST_FOLDER_NAME = 40 };
@@ -17,22 +13,46 @@ static const char *const steps[] = {
     "INSERT INTO queue VALUES (0);",
     NULL,
 };
-static const struct database_schema schema = {"daemon's queue", 0x4d4c5155 /* MLQU */, steps};
+static const struct database_schema schema = {
+    .name = "daemon's queue",
+    .id = 0x4d4c5155 /* "MLQU" */,
+    .steps = steps,
+    .remedy = "move the whole state folder away, and submit the campaigns again",
+    .secret = true};
 
-static const char *const state_names[] = {"queued", "running", "finished", "stopped", "failed"};
+static const char *const state_names[] = {"queued",  "running", "finished",
+                                          "stopped", "failed",  NULL};
 
 struct queue {
     struct database *db;
 };
 
+static bool check_rows(struct database *db, struct error *error)
+{
+    if (database_int(db, "SELECT count(*) = 1 AND paused IN (0, 1) FROM queue", NULL) == 0)
+        database_damaged(db, "it does not say whether it is paused");
+    struct query *row = database_query(
+        db, "SELECT id, state, name, folder, message, submitted, submission FROM campaign", NULL);
+    while (query_next(row)) {
+        query_between(row, 0, 1, INT_MAX);
+        for (int column = 2; column <= 5; column++) {
+            const char *text = query_text(row, column);
+            query_require(row, column, !text || g_utf8_validate(text, -1, NULL));
+        }
+        // A finished campaign is never loaded again.
+        if (query_name(row, 1, state_names) != QUEUE_FINISHED)
+            json_decref(query_json(row, 6, JSON_OBJECT));
+    }
+    return database_check(db, error);
+}
+
 struct queue *queue_open(const char *path, struct error *error)
 {
-    // SQLite keeps an existing file's permissions, and gives its journal the same.
-    const int fd = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
-    if (fd >= 0)
-        close(fd);
-    const struct queue queue = {database_open(path, &schema, DATABASE_WRITE, error)};
-    return queue.db ? g_memdup2(&queue, sizeof queue) : NULL;
+    struct queue *queue = g_new(struct queue, 1);
+    queue->db = database_open(path, &schema, DATABASE_WRITE, error);
+    if (!queue->db || !check_rows(queue->db, error))
+        g_clear_pointer(&queue, queue_close);
+    return queue;
 }
 
 void queue_close(struct queue *queue)
@@ -56,13 +76,10 @@ bool queue_find(struct queue *queue, struct queue_entry *entry, int id, struct e
     struct query *row = database_query(
         queue->db, "SELECT name, folder, submission, state FROM campaign WHERE id = ?",
         SQL(sql_int(id)));
-    while (query_next(row)) {
-        *entry = (struct queue_entry){id, QUEUE_QUEUED, g_strdup(query_text(row, 0)),
-                                      g_strdup(query_text(row, 1)), query_json(row, 2)};
-        while (entry->state < QUEUE_FAILED &&
-               !g_str_equal(state_names[entry->state], query_text(row, 3)))
-            entry->state++;
-    }
+    while (query_next(row))
+        *entry =
+            (struct queue_entry){id, query_name(row, 3, state_names), g_strdup(query_text(row, 0)),
+                                 g_strdup(query_text(row, 1)), query_json(row, 2, JSON_OBJECT)};
     return database_check(queue->db, error);
 }
 
@@ -101,15 +118,17 @@ bool queue_add(struct queue *queue, struct queue_entry *entry, const char *name,
 bool queue_set_state(struct queue *queue, int id, enum queue_state state, const char *message,
                      struct error *error)
 {
+    database_begin(queue->db);
     database_run(queue->db, "UPDATE campaign SET state = ?, message = ? WHERE id = ?",
                  SQL(sql_text(state_names[state]), sql_text(message), sql_int(id)));
-    return database_check(queue->db, error);
+    return database_commit(queue->db, error);
 }
 
 bool queue_set_paused(struct queue *queue, bool paused, struct error *error)
 {
+    database_begin(queue->db);
     database_run(queue->db, "UPDATE queue SET paused = ?", SQL(sql_int(paused)));
-    return database_check(queue->db, error);
+    return database_commit(queue->db, error);
 }
 
 json_t *queue_list(struct queue *queue, struct error *error)

@@ -39,7 +39,11 @@ static const char *const steps[] = {
 };
 
 static const struct database_schema schema = {
-    .name = "stock database", .id = 0x4d4c5354 /* "MLST" */, .steps = steps};
+    .name = "stock database",
+    .id = 0x4d4c5354 /* "MLST" */,
+    .steps = steps,
+    .remedy =
+        "empty the cell, refill the tray, move the file away and run `motherlab setup stock`"};
 
 // A lab outlives many campaigns, so only its last weeks are kept.
 enum { JOURNAL_ENTRIES = 100000 };
@@ -52,36 +56,53 @@ static json_t *pose_to_json(struct transform pose)
 
 static struct transform query_pose(struct query *query, int column)
 {
-    json_auto_t *json = query_json(query, column);
+    json_auto_t *json = query_json(query, column, JSON_ARRAY);
     struct vec3 position = {0};
     struct vec3 turn = {0};
-    json_unpack(json, "[FFFFFF]", &position.x, &position.y, &position.z, &turn.x, &turn.y, &turn.z);
+    query_require(query, column,
+                  json_unpack(json, "[FFFFFF!]", &position.x, &position.y, &position.z, &turn.x,
+                              &turn.y, &turn.z) == 0);
     return transform_from_rotation_vector(position, turn);
+}
+
+static enum place query_place(struct query *query, int column)
+{
+    return (enum place)query_between(query, column, PLACE_TRAY, PLACE_GONE);
+}
+
+static void copy_text(char *text, size_t size, struct query *query, int column)
+{
+    const char *stored = query_text(query, column);
+    g_strlcpy(text, stored ? stored : "", size);
 }
 
 static void read_lab(struct stock *stock, struct database *db)
 {
     struct query *row = database_query(db, "SELECT * FROM lab", NULL);
     while (query_next(row)) {
-        stock->children_made = (int)query_int(row, 1);
-        stock->bad_builds = (int)query_int(row, 2);
-        g_strlcpy(stock->glue_fault, query_text(row, 3), sizeof stock->glue_fault);
-        stock->chore = (enum chore)query_int(row, 4);
-        g_strlcpy(stock->arm_lock, query_text(row, 5), sizeof stock->arm_lock);
-        g_strlcpy(stock->rehearsed, query_text(row, 6), sizeof stock->rehearsed);
+        stock->children_made = query_count(row, 1);
+        stock->bad_builds = query_count(row, 2);
+        copy_text(stock->glue_fault, sizeof stock->glue_fault, row, 3);
+        stock->chore = (enum chore)query_between(row, 4, CHORE_NONE, CHORE_REPAIR);
+        copy_text(stock->arm_lock, sizeof stock->arm_lock, row, 5);
+        copy_text(stock->rehearsed, sizeof stock->rehearsed, row, 6);
     }
+    // Without that row, a lock on the arm would be forgotten.
+    if (database_int(db, "SELECT EXISTS (SELECT * FROM journal) != EXISTS (SELECT * FROM lab)",
+                     NULL))
+        database_damaged(db, "its lab or its journal is missing");
 }
 
 static void read_cubes(struct stock *stock, struct database *db)
 {
     struct query *row = database_query(db, "SELECT * FROM cube ORDER BY slot", NULL);
-    while (query_next(row)) {
-        struct stock_cube cube = {.id = (int)query_int(row, 0),
-                                  .slot = (int)query_int(row, 1),
-                                  .place = (enum place)query_int(row, 2),
+    for (int slot = 0; query_next(row); slot++) {
+        struct stock_cube cube = {.id = query_count(row, 0),
+                                  .slot = query_between(row, 1, slot, slot),
+                                  .place = query_place(row, 2),
                                   .volts = query_real(row, 4),
                                   .charge = query_real(row, 5)};
-        g_strlcpy(cube.defect, query_text(row, 3), sizeof cube.defect);
+        copy_text(cube.defect, sizeof cube.defect, row, 3);
         g_array_append_val(stock->cubes, cube);
     }
 }
@@ -90,17 +111,19 @@ static void read_children(struct stock *stock, struct database *db)
 {
     struct query *row = database_query(db, "SELECT * FROM child ORDER BY id", NULL);
     while (query_next(row)) {
-        struct stock_child child = {.id = (int)query_int(row, 0),
-                                    .orientation = (int)query_int(row, 1),
+        struct stock_child child = {.id = query_between(row, 0, 1, stock->children_made),
+                                    .orientation = query_between(row, 1, 0, 2),
                                     .offset = query_real(row, 2),
-                                    .cubes = {(int)query_int(row, 3), (int)query_int(row, 4)},
+                                    .cubes = {query_count(row, 3), query_count(row, 4)},
                                     .front_from_rear = query_pose(row, 5),
-                                    .inspected = query_int(row, 6),
-                                    .place = (enum place)query_int(row, 7),
-                                    .slot = (int)query_int(row, 8),
-                                    .build = (int)query_int(row, 11)};
-        g_strlcpy(child.defect, query_text(row, 9), sizeof child.defect);
-        g_strlcpy(child.campaign, query_text(row, 10), sizeof child.campaign);
+                                    .inspected = query_between(row, 6, 0, 1),
+                                    .place = query_place(row, 7),
+                                    .slot = query_count(row, 8),
+                                    .build = query_count(row, 11)};
+        query_require(row, 3, stock_find_cube(stock, child.cubes[0]) != NULL);
+        query_require(row, 4, stock_find_cube(stock, child.cubes[1]) != NULL);
+        copy_text(child.defect, sizeof child.defect, row, 9);
+        copy_text(child.campaign, sizeof child.campaign, row, 10);
         g_array_append_val(stock->children, child);
     }
 }
@@ -108,15 +131,20 @@ static void read_children(struct stock *stock, struct database *db)
 static void read_act(struct stock *stock, struct database *db)
 {
     struct query *row = database_query(db, "SELECT * FROM act", NULL);
-    while (query_next(row))
-        stock->act = (struct stock_act){.kind = (enum act_kind)query_int(row, 1),
-                                        .of_child = query_int(row, 2),
-                                        .item = (int)query_int(row, 3),
-                                        .from = (enum place)query_int(row, 4),
-                                        .to = (enum place)query_int(row, 5),
-                                        .tool_from_item = query_pose(row, 6),
-                                        .tool_at_from = query_pose(row, 7),
-                                        .tool_at_to = query_pose(row, 8)};
+    while (query_next(row)) {
+        stock->act =
+            (struct stock_act){.kind = (enum act_kind)query_between(row, 1, ACT_CARRY, ACT_BOND),
+                               .of_child = query_between(row, 2, 0, 1),
+                               .item = query_count(row, 3),
+                               .from = query_place(row, 4),
+                               .to = query_place(row, 5),
+                               .tool_from_item = query_pose(row, 6),
+                               .tool_at_from = query_pose(row, 7),
+                               .tool_at_to = query_pose(row, 8)};
+        query_require(row, 3,
+                      stock->act.of_child ? stock_find_child(stock, stock->act.item) != NULL
+                                          : stock_find_cube(stock, stock->act.item) != NULL);
+    }
 }
 
 static bool read_stock(struct stock *stock, struct database *db, struct error *error)
@@ -153,6 +181,8 @@ struct stock_file *stock_open(struct stock *stock, const char *path, struct erro
         file->db = database_open(path, &schema, DATABASE_WRITE, error);
     if (file->db && read_stock(stock, file->db, error))
         return file;
+    if (file->db)
+        stock_clear(stock);
     stock_close(file);
     return NULL;
 }

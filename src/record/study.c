@@ -50,50 +50,49 @@ bool study_record_exists(const char *folder)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static const char *kept_text(struct study_record *study, struct query *query, int column)
-{
-    const char *text = query_text(query, column);
-    return text ? g_string_chunk_insert_const(study->strings, text) : NULL;
-}
-
 static void read_plan(struct study_record *study, struct database *db)
 {
     struct query *query = database_query(db, "SELECT * FROM study", NULL);
     study->name = study->rig = "";
     if (query_next(query)) {
-        study->name = kept_text(study, query, 0);
-        study->rig = kept_text(study, query, 1);
-        study->simulated = query_int(query, 2);
-        study->seeds = (int)query_int(query, 3);
-        study->config = query_json(query, 4);
+        study->name = query_kept_text(query, 0, study->strings);
+        study->rig = query_kept_text(query, 1, study->strings);
+        study->simulated = query_between(query, 2, 0, 1);
+        study->seeds = query_count(query, 3);
+        study->config = query_json(query, 4, JSON_OBJECT);
+        query_require(query, 4, study->config != NULL);
     }
     query_end(query);
     GArray *variants = g_array_new(FALSE, FALSE, sizeof(struct study_variant));
     for (query = database_query(db, "SELECT * FROM variant", NULL); query_next(query);) {
         struct study_variant variant = {
-            .label = kept_text(study, query, 1),
-            .settings = query_json(query, 2),
-            .budget_s = query_real(query, 3),
-            .maximize = query_int(query, 4),
-            .fitness = kept_text(study, query, 5),
-            .unit = kept_text(study, query, 6),
+            .label = query_kept_text(query, 1, study->strings),
+            .settings = query_json(query, 2, JSON_OBJECT),
+            .budget_s = query_amount(query, 3),
+            .maximize = query_between(query, 4, 0, 1),
+            .fitness = query_kept_text(query, 5, study->strings),
+            .unit = query_kept_text(query, 6, study->strings),
         };
+        query_require(query, 2, variant.settings != NULL);
+        query_between(query, 0, (int)variants->len, (int)variants->len);
         g_array_append_val(variants, variant);
     }
+    if ((variants->len > 0) != (study->config != NULL))
+        database_damaged(db, "its plan or its variants are missing");
     study->variant_count = variants->len;
     study->variants = (void *)g_array_free(variants, FALSE);
 }
 
-static struct study_run read_run(struct query *query)
+static struct study_run read_run(struct query *query, size_t variant_count)
 {
-    json_auto_t *curve = query_json(query, 10);
+    json_auto_t *curve = query_json(query, 10, JSON_ARRAY);
     struct study_run run = {
-        .variant = (size_t)query_int(query, 0),
+        .variant = (size_t)query_between(query, 0, 0, (int)variant_count - 1),
         .seed = query_int(query, 1),
-        .used_s = query_real(query, 2),
-        .builds = (int)query_int(query, 3),
-        .trials = (int)query_int(query, 4),
-        .design = query_json(query, 5),
+        .used_s = query_amount(query, 2),
+        .builds = query_count(query, 3),
+        .trials = query_count(query, 4),
+        .design = query_json(query, 5, JSON_OBJECT),
         .mean = query_real(query, 6),
         .low = query_real(query, 7),
         .high = query_real(query, 8),
@@ -102,18 +101,18 @@ static struct study_run read_run(struct query *query)
         .points = g_new0(struct study_point, json_array_size(curve)),
     };
     for (size_t i = 0; i < run.point_count; i++)
-        json_unpack(json_array_get(curve, i), "[F, F]", &run.points[i].used_s, &run.points[i].mean);
+        query_require(query, 10,
+                      json_unpack(json_array_get(curve, i), "[F, F]", &run.points[i].used_s,
+                                  &run.points[i].mean) == 0);
     return run;
 }
 
 static void read_runs(struct study_record *study, struct database *db)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct study_run));
-    struct query *query =
-        database_query(db, "SELECT * FROM run WHERE variant BETWEEN 0 AND ? ORDER BY variant, seed",
-                       SQL(sql_int((int64_t)study->variant_count - 1)));
+    struct query *query = database_query(db, "SELECT * FROM run ORDER BY variant, seed", NULL);
     while (query_next(query)) {
-        struct study_run run = read_run(query);
+        struct study_run run = read_run(query, study->variant_count);
         g_array_append_val(runs, run);
     }
     study->run_count = runs->len;
@@ -202,10 +201,11 @@ bool study_write_run(struct study_writer *writer, const struct study_run *run, s
     for (size_t i = 0; i < run->point_count; i++)
         json_array_append_new(curve,
                               json_pack("[f, f]", run->points[i].used_s, run->points[i].mean));
+    database_begin(writer->db);
     database_run(writer->db, "REPLACE INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  SQL(sql_int((int64_t)run->variant), sql_int(run->seed), sql_real(run->used_s),
                      sql_int(run->builds), sql_int(run->trials), sql_json(run->design),
                      sql_real(run->mean), sql_real(run->low), sql_real(run->high),
                      sql_real(run->validated), sql_json(curve)));
-    return database_check(writer->db, error);
+    return database_commit(writer->db, error);
 }

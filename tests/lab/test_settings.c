@@ -95,6 +95,8 @@ static void the_stock_reads_back_and_has_one_owner(void **state)
     const struct stock_child child = {3,           2, 0.015, {7, 8},  pose, true,
                                       PLACE_SHELF, 4, "",    "night", 9};
     g_array_append_val(stock.cubes, cube);
+    g_array_append_vals(stock.cubes, &(struct stock_cube){8, 1, PLACE_CHILD}, 1);
+    stock.children_made = 3;
     g_array_append_val(stock.children, child);
     stock.act =
         (struct stock_act){ACT_BOND, true, 3, PLACE_PEDESTAL, PLACE_ARENA, pose, pose, pose};

@@ -37,9 +37,9 @@ static void a_transaction_is_whole_or_absent(void **state)
     assert_ok(reader, error);
     assert_int_equal(database_int(reader, "SELECT count(*) FROM cube", NULL), 0);
     assert_ok(database_commit(db, &error), error);
-    g_autofree char *name =
-        database_text(reader, "SELECT name FROM cube WHERE volts IS NULL", NULL);
-    assert_string_equal(name, "'); DROP TABLE cube; --");
+    struct query *row = database_query(reader, "SELECT name FROM cube WHERE volts IS NULL", NULL);
+    assert_true(query_next(row));
+    assert_string_equal(query_text(row, 0), "'); DROP TABLE cube; --");
     database_close(reader);
     database_close(db);
     scratch_remove(folder);

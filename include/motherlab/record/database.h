@@ -7,11 +7,15 @@
 //     database_run(db, "INSERT INTO cube VALUES (?, ?)", SQL(sql_text(name), sql_real(volts)));
 //     return database_commit(db, error);
 //
-// A full or failing disk and a lock held by another process are an ERROR_WAIT, anything else an
-// ERROR_STOP. One thread at a time may use a database.
+// A full or failing disk and a lock held by another process are an ERROR_WAIT, damage is an
+// ERROR_INPUT, and anything else an ERROR_STOP. One thread at a time may use a database.
+//
+// Every change belongs in a transaction. The file stays as it was until the first one begins, so
+// read and check it before that.
 #ifndef MOTHERLAB_RECORD_DATABASE_H
 #define MOTHERLAB_RECORD_DATABASE_H
 
+#include <glib.h>
 #include <jansson.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,9 +31,12 @@ struct database_schema {
     // The SQL that takes a file from each version to the next, ending with NULL. The first makes
     // version 1. Never change a released step; add one.
     const char *const *steps;
+    const char *remedy; // for damage, if there is no copy; NULL if the file can just be moved away
+    bool secret;        // a new file is readable by its owner alone
 };
 
 enum database_mode {
+    DATABASE_PEEK,  // reads without first checking every page for damage
     DATABASE_READ,  // beside a writer if there is one; an older file is migrated in memory
     DATABASE_WRITE, // creates or migrates the file
 };
@@ -53,7 +60,9 @@ struct sql_value sql_text(const char *text);
 struct sql_value sql_blob(const void *bytes, size_t size);
 struct sql_value sql_json(const json_t *json);
 
-// A file of another kind or of a newer version is an ERROR_INPUT, as is a missing one when reading.
+// A file that is damaged, of another kind or of a newer version is an ERROR_INPUT, as is a missing
+// one when reading. A new file appears with all its tables or not at all, so an empty one is
+// damaged. Only one process at a time may write.
 struct database *database_open(const char *path, const struct database_schema *schema,
                                enum database_mode mode, struct error *error);
 void database_close(struct database *db);
@@ -69,13 +78,14 @@ bool database_commit(struct database *db, struct error *error);
 // Reports and clears a failure outside a transaction.
 bool database_check(struct database *db, struct error *error);
 
+// Latches that the file is damaged, with a few words on where.
+void database_damaged(struct database *db, const char *where);
+
 // Runs one statement and returns the last rowid inserted. Statements are prepared once.
 int64_t database_run(struct database *db, const char *sql, const struct sql_value *values);
 
-// The first column of the first row: 0, NAN or NULL if there is none. Free the text with g_free.
+// The first column of the first row, or 0 if there is none.
 int64_t database_int(struct database *db, const char *sql, const struct sql_value *values);
-double database_real(struct database *db, const char *sql, const struct sql_value *values);
-char *database_text(struct database *db, const char *sql, const struct sql_value *values);
 
 // Call query_next until it is false, or end early with query_end. The query belongs to the
 // database, and the same SQL cannot be running twice.
@@ -83,12 +93,25 @@ struct query *database_query(struct database *db, const char *sql, const struct 
 bool query_next(struct query *query);
 void query_end(struct query *query);
 
-// Columns count from 0. NULL reads as 0, NAN or NULL. Text and bytes last until the next row.
+// Columns count from 0. NULL reads as 0, NAN or NULL, and a value of another type is damage. Text
+// and bytes last until the next row.
 int64_t query_int(struct query *query, int column);
 double query_real(struct query *query, int column);
 const char *query_text(struct query *query, int column);
 const void *query_blob(struct query *query, int column, size_t *size);
+// A copy in `strings`, as valid UTF-8.
+const char *query_kept_text(struct query *query, int column, GStringChunk *strings);
 // A new reference.
-json_t *query_json(struct query *query, int column);
+json_t *query_json(struct query *query, int column, json_type type);
+
+// For these, NULL and any value but those allowed are damage, and read as the least allowed.
+int query_between(struct query *query, int column, int low, int high);
+int query_count(struct query *query, int column);
+double query_amount(struct query *query, int column); // finite and not negative
+// The index in `names`, which ends with NULL.
+unsigned query_name(struct query *query, int column, const char *const *names);
+
+// Latches damage in that column unless `sound`, which it returns.
+bool query_require(struct query *query, int column, bool sound);
 
 #endif

@@ -20,6 +20,7 @@ struct evolution_checkpoint_reader {
     bool (*member)(void *context, const struct evolution_member *member); // false if it is damaged
     void (*score)(void *context, uint64_t key, double distance);
     void *context;
+    int population; // how many living members there must be
 };
 
 // Creates the folder and the record if need be, and keeps other writers out until it is closed.
@@ -32,15 +33,18 @@ bool evolution_commit(struct evolution_writer *writer, struct error *error);
 // More generations than before reopen the finished runs.
 void evolution_write_plan(struct evolution_writer *writer, const char *name, const json_t *config,
                           const char *engine, int generations);
-// Adds the run if it is new, and returns its id.
-int64_t evolution_plan_run(struct evolution_writer *writer, enum evolution_fitness fitness,
-                           int number);
+// Adds the run if it is new.
+void evolution_plan_run(struct evolution_writer *writer, enum evolution_fitness fitness,
+                        int number);
+// 0 for a run that has not been planned, which reads as one that has not begun.
+int64_t evolution_run_id(struct evolution_writer *writer, enum evolution_fitness fitness,
+                         int number);
 bool evolution_run_is_finished(struct evolution_writer *writer, int64_t run);
 int evolution_run_generations(struct evolution_writer *writer, int64_t run);
 
 // Members come in the order in which they were written.
 bool evolution_read_checkpoint(struct evolution_writer *writer, int64_t run,
-                               struct evolution_checkpoint_reader reader);
+                               struct evolution_checkpoint_reader reader, struct error *error);
 
 // Starts the run's new checkpoint, whose members follow.
 void evolution_write_generation(struct evolution_writer *writer, int64_t run,

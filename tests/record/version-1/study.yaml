@@ -1,0 +1,4 @@
+campaign: campaign.yaml
+seeds: 2
+validate: 2
+vary: {search.acquisition: [ei, pi]}
