@@ -206,8 +206,7 @@ static struct http_response follow(const struct route *route, struct call call,
                                    const struct http_request *request)
 {
     if (has_too_many_values(request))
-        return http_refusal(MHD_HTTP_CONTENT_TOO_LARGE,
-                            "a body may have at most 10,000 JSON values");
+        return http_refusal(MHD_HTTP_BAD_REQUEST, "a body may have at most 10,000 JSON values");
     json_error_t problem = {.text = "it is not an object"};
     call.body =
         request->size ? json_loadb(request->body, request->size, 0, &problem) : json_object();

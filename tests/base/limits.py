@@ -142,7 +142,7 @@ class Limits(unittest.TestCase):
         connection.request("POST", "/api/campaigns",
                            body if isinstance(body, bytes) else json.dumps(body))
         response = connection.getresponse()
-        self.assertIn(response.status, (400, 413))
+        self.assertEqual(response.status, 400)
         self.assertIn(cause, json.load(response)["error"])
         peak = Path(f"/proc/{daemon.pid}/status").read_text().split("VmHWM:")[1].split()[0]
         self.judge(f"POST {name}", time.monotonic() - began, int(peak))
