@@ -99,11 +99,11 @@ static bool read_choice(int *index, struct value value, const char *const *choic
 
 static bool read_bool(bool *truth, struct value value, struct error *error)
 {
-    static const char *const words[] = {"false", "true", NULL};
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     int index = 0;
     if (!read_choice(&index, value, words, error))
         return node_error(value.node, error, "'%s' must be true or false", value.name);
-    *truth = index == 1;
+    *truth = index % 2 == 1;
     return true;
 }
 
@@ -116,6 +116,10 @@ static bool read_text(const char **text, struct value value, struct error *error
         return true;
     if (!**text)
         return node_error(value.node, error, "'%s' needs a path", value.name);
+    if (**text != '/' && strchr(*text, '\\'))
+        return node_error(value.node, error,
+                          "'%s' is a Windows path; write the path on this machine, with / between "
+                          "folders", value.name);
     const struct document *document = value.node->document;
     g_autofree char *path = g_str_has_prefix(*text, "~/")
                                 ? g_canonicalize_filename(*text + 2, g_get_home_dir())
@@ -129,7 +133,7 @@ static bool read_list(struct setting_list *list, struct value value, struct erro
     const struct setting *setting = value.setting, *item = setting->item;
     const struct node *node = value.node;
     if (node->kind != NODE_LIST && node->kind != NODE_EMPTY)
-        return refuse_kind(value, "a list, such as [a, b]", error);
+        return refuse_kind(value, "a list in brackets, such as [a] or [a, b]", error);
     if (!within_limits(setting, (double)node->count))
         return node_error(node, error, "'%s' has %zu items, but must have from %.0f to %.0f",
                           value.name, node->count, setting->low, setting->high);
@@ -142,19 +146,40 @@ static bool read_list(struct setting_list *list, struct value value, struct erro
     return true;
 }
 
+static bool has_key(const struct setting *settings, const char *name)
+{
+    for (const struct setting *setting = settings; setting && setting->name; setting++)
+        if (g_ascii_strcasecmp(setting->name, name) == 0)
+            return true;
+    return false;
+}
+
+// A key may be misspelt, or be a section's own that has lost its indent or was written dotted.
+static bool refuse_key(const struct setting *settings, const struct node *key, struct error *error)
+{
+    const char *dot = strchr(key->text, '.');
+    g_autofree char *head = dot ? g_strndup(key->text, (size_t)(dot - key->text)) : NULL;
+    if (head && has_key(settings, head))
+        return node_error(key, error, "keys are not dotted here; put '%.60s' indented under '%s:'",
+                          dot + 1, head);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GString) homes = g_string_new(NULL);
+    for (const struct setting *setting = settings; setting->name; setting++) {
+        g_ptr_array_add(names, (char *)setting->name);
+        if (has_key(setting->settings, key->text))
+            g_string_append_printf(homes, "%s'%s:'", homes->len ? " or " : "", setting->name);
+    }
+    g_ptr_array_add(names, NULL);
+    node_unknown(key, "key", (const char *const *)names->pdata, error);
+    return homes->len && error_set(error, ERROR_INPUT, "%s. There is such a key under %s, indented.",
+                                   error->text, homes->str);
+}
+
 static bool check_keys(const struct setting *settings, const struct node *map, struct error *error)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct setting *setting = settings; setting->name; setting++)
-        g_ptr_array_add(names, (char *)setting->name);
-    g_ptr_array_add(names, NULL);
-    for (size_t i = 0; i < map->count; i++) {
-        const struct setting *setting = settings;
-        while (setting->name && g_ascii_strcasecmp(setting->name, map->keys[i]->text) != 0)
-            setting++;
-        if (!setting->name)
-            return node_unknown(map->keys[i], "key", (const char *const *)names->pdata, error);
-    }
+    for (size_t i = 0; i < map->count; i++)
+        if (!has_key(settings, map->keys[i]->text))
+            return refuse_key(settings, map->keys[i], error);
     return true;
 }
 

@@ -35,6 +35,9 @@ bool node_unknown(const struct node *node, const char *what, const char *const *
         if (edit_distance(text, *name) < edit_distance(text, nearest))
             nearest = *name;
     g_autofree char *all = g_strjoinv(", ", (char **)names);
+    const bool near = 2 * edit_distance(text, nearest) <= MAX(strlen(text), strlen(nearest));
+    if (!near && !strchr(text, ':'))
+        return node_error(node, error, "unknown %s '%.60s' (valid: %s)", what, text, all);
     return node_error(node, error, "unknown %s '%.60s'; did you mean '%s'?%s (valid: %s)", what,
                       text, nearest, strchr(text, ':') ? " Put a space after a colon." : "", all);
 }

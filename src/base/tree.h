@@ -30,4 +30,10 @@ struct node *tree_parse(struct document *document, const char *source, const cha
 // A copy of `node` alone, which lasts as long as its document.
 struct node *tree_keep(struct node node);
 
+// Sets an unquoted scalar's text from `text`, which it edits: no-break spaces round it go, and a
+// typeset minus becomes '-'. Refuses curly quotes, and a key indented with no-break spaces.
+bool typing_tidy(struct node *node, char *text, bool is_key, struct error *error);
+// Refuses a list or map in which a decimal comma has split a number in two.
+bool typing_check_commas(const struct node *node, struct error *error);
+
 #endif

@@ -38,11 +38,12 @@ static const struct unit units[] = {
     {"s", TIME, 1e6, " sec secs second seconds "},
     {"min", TIME, 60e6, " mins minute minutes "},
     {"h", TIME, 3600e6, " hr hrs hour hours "},
+    {"d", TIME, 86400e6, " day days "},
     {"um", LENGTH, 1, " µm μm "},
     {"mm", LENGTH, 1e3, ""},
     {"cm", LENGTH, 1e4, ""},
     {"m", LENGTH, 1e6, ""},
-    {"deg", ANGLE, 1, " ° degree degrees "},
+    {"deg", ANGLE, 1, " ° º ˚ degree degrees "},
     {"rad", ANGLE, 180 / M_PI, ""},
     {"Hz", FREQUENCY, 1, " fps "},
     {"g", MASS, 1, ""},
@@ -172,8 +173,8 @@ static bool refuse_quantity(const char *text, const struct unit *wanted, struct 
     double number = 0;
     if (number_parse(&number, text))
         return error_set(error, ERROR_INPUT, "'%.60s' needs a unit (%s)", text, names->str);
-    return error_set(error, ERROR_INPUT, "'%.60s' is not a number with one of the units %s", text,
-                     names->str);
+    return error_set(error, ERROR_INPUT, "'%.60s' is not a number with one of the units %s%s", text,
+                     names->str, wanted->measure == TIME ? ", such as 1.5h or 1h 30min" : "");
 }
 
 bool quantity_parse(double *value, const char *text, const char *unit, struct error *error)

@@ -11,6 +11,8 @@ struct reader {
     const char *source, *text;
     size_t size;
     enum origin origin;
+    size_t repeated_bytes; // of the text that aliases stand for
+    GHashTable *anchors;   // the node of each name
     struct error *error;
 };
 
@@ -38,6 +40,8 @@ static const char *syntax_hint(const struct reader *reader)
     const char *problem = reader->parser.problem;
     if (g_strstr_len(reader->text, (gssize)reader->size, "\u00a0"))
         return "; the file has no-break spaces, as pasted text can: retype them as plain ones";
+    if (g_strstr_len(reader->text, (gssize)reader->size, "```"))
+        return "; remove the ``` lines that were copied with the text";
     if (strstr(problem, "tab") || strstr(problem, "cannot start any token"))
         return "; indent with spaces, not tabs, and put text that begins with @, % or ` in quotes";
     if (strstr(problem, "mapping values") || strstr(problem, "expected ':'"))
@@ -71,13 +75,17 @@ static bool next_event(struct reader *reader, yaml_event_t *event)
     return yaml_parser_parse(&reader->parser, event) || syntax_error(reader);
 }
 
-static bool read_scalar(struct reader *reader, struct node *node, const yaml_event_t *event)
+static bool read_scalar(struct reader *reader, struct node *node, const yaml_event_t *event, bool is_key)
 {
     const char *text = (const char *)event->data.scalar.value;
     if (strlen(text) != event->data.scalar.length)
         return node_error(node, reader->error, "text must not contain a NUL character");
     node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    node->text = g_string_chunk_insert(reader->document->strings, text);
+    char *kept = g_string_chunk_insert(reader->document->strings, text);
+    node->text = kept;
+    if (!node->quoted && !typing_tidy(node, kept, is_key, reader->error))
+        return false;
+    text = node->text;
     const bool nothing = !*text || g_str_equal(text, "~") || g_ascii_strcasecmp(text, "null") == 0;
     node->kind = nothing && !node->quoted ? NODE_EMPTY : NODE_SCALAR;
     return true;
@@ -93,6 +101,8 @@ static bool check_keys(const struct reader *reader, const struct node *map)
         if (strlen(key->text) > DOCUMENT_MAX_KEY_BYTES)
             return node_error(key, reader->error, "a key may have at most %d bytes",
                               DOCUMENT_MAX_KEY_BYTES);
+        if (g_str_equal(key->text, "<<"))
+            return node_error(key, reader->error, "merges ('<<') are not read; write the keys out");
         char *name = g_ascii_strdown(key->text, -1);
         const struct node *first = g_hash_table_lookup(seen, name);
         g_hash_table_insert(seen, name, key);
@@ -104,12 +114,60 @@ static bool check_keys(const struct reader *reader, const struct node *map)
     return true;
 }
 
-static struct node *read_node(struct reader *reader, yaml_event_t *event, int depth);
+static bool count_node(struct reader *reader, const struct node *node)
+{
+    return reader->origin == ORIGIN_DEFAULT || ++reader->document->nodes <= DOCUMENT_MAX_NODES ||
+           node_error(node, reader->error, "the file has more than %d values", DOCUMENT_MAX_NODES);
+}
+
+static bool check_depth(const struct reader *reader, const struct node *node, int depth)
+{
+    return depth < DOCUMENT_MAX_DEPTH ||
+           node_error(node, reader->error, "nested more than %d deep", DOCUMENT_MAX_DEPTH);
+}
+
+// Gives the copy of a node its own children, which count towards the limits as if written out.
+static bool repeat_children(struct reader *reader, struct node *node, int depth)
+{
+    if (node->text) {
+        reader->repeated_bytes += strlen(node->text);
+        return reader->size + reader->repeated_bytes <= DOCUMENT_MAX_BYTES ||
+               node_error(node, reader->error, "with its aliases the file is larger than %d MiB",
+                          DOCUMENT_MAX_BYTES >> 20);
+    }
+    if (!check_depth(reader, node, depth))
+        return false;
+    // As in any map, the keys follow the values.
+    const size_t count = node->count * (node->kind == NODE_MAP ? 2 : 1);
+    struct node *const *originals = node->items;
+    node->items = document_alloc(reader->document, count, sizeof(struct node *));
+    node->keys = node->kind == NODE_MAP ? node->items + node->count : NULL;
+    for (size_t i = 0; i < count; i++) {
+        node->items[i] = tree_keep(*originals[i]);
+        if (!count_node(reader, node) ||
+            !repeat_children(reader, node->items[i], depth + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool read_alias(struct reader *reader, struct node *node, const char *name, int depth)
+{
+    const struct node *original = g_hash_table_lookup(reader->anchors, name);
+    if (!original)
+        return node_error(node, reader->error,
+                          "no '&%.60s' comes before this; put text that begins with * in quotes",
+                          name);
+    *node = *original;
+    return repeat_children(reader, node, depth);
+}
+
+static struct node *read_node(struct reader *reader, yaml_event_t *event, int depth, bool is_key);
 
 static bool read_children(struct reader *reader, struct node *node, int depth)
 {
-    if (depth >= DOCUMENT_MAX_DEPTH)
-        return node_error(node, reader->error, "nested more than %d deep", DOCUMENT_MAX_DEPTH);
+    if (!check_depth(reader, node, depth))
+        return false;
     g_autoptr(GPtrArray) children = g_ptr_array_new();
     for (;;) {
         yaml_event_t event;
@@ -117,7 +175,8 @@ static bool read_children(struct reader *reader, struct node *node, int depth)
             return false;
         if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
             break;
-        struct node *child = read_node(reader, &event, depth + 1);
+        const bool is_key = node->kind == NODE_MAP && children->len % 2 == 0;
+        struct node *child = read_node(reader, &event, depth + 1, is_key);
         if (!child)
             return false;
         if (node->kind == NODE_MAP && children->len == 2 * DOCUMENT_MAX_KEYS)
@@ -133,28 +192,41 @@ static bool read_children(struct reader *reader, struct node *node, int depth)
     for (size_t i = 0; i < node->count; i++)
         node->items[i] = children->pdata[(i + 1) * stride - 1];
     if (node->kind == NODE_LIST)
-        return true;
+        return typing_check_commas(node, reader->error);
     node->keys = node->items + node->count;
     for (size_t i = 0; i < node->count; i++)
         node->keys[i] = children->pdata[i * stride];
-    return check_keys(reader, node);
+    return typing_check_commas(node, reader->error) && check_keys(reader, node);
 }
 
-// Consumes the event.
-static struct node *read_node(struct reader *reader, yaml_event_t *event, int depth)
+static bool read_content(struct reader *reader, struct node *node, const yaml_event_t *event,
+                         int depth, bool is_key)
+{
+    if (event->type == YAML_ALIAS_EVENT)
+        return read_alias(reader, node, (const char *)event->data.alias.anchor, depth);
+    if (event->type == YAML_SCALAR_EVENT)
+        return read_scalar(reader, node, event, is_key);
+    node->kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
+    return read_children(reader, node, depth);
+}
+
+static const char *anchor_of(const yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT)
+        return (const char *)event->data.scalar.anchor;
+    if (event->type == YAML_SEQUENCE_START_EVENT)
+        return (const char *)event->data.sequence_start.anchor;
+    return event->type == YAML_MAPPING_START_EVENT ? (const char *)event->data.mapping_start.anchor
+                                                   : NULL;
+}
+
+// Consumes the event. An anchor counts from the end of its node, so no node can hold itself.
+static struct node *read_node(struct reader *reader, yaml_event_t *event, int depth, bool is_key)
 {
     struct node *node = tree_keep(node_at(reader, event->start_mark));
-    bool ok = false;
-    if (reader->origin != ORIGIN_DEFAULT && ++reader->document->nodes > DOCUMENT_MAX_NODES) {
-        node_error(node, reader->error, "the file has more than %d values", DOCUMENT_MAX_NODES);
-    } else if (event->type == YAML_ALIAS_EVENT) {
-        node_error(node, reader->error, "aliases are not read; write the value out here");
-    } else if (event->type == YAML_SCALAR_EVENT) {
-        ok = read_scalar(reader, node, event);
-    } else {
-        node->kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
-        ok = read_children(reader, node, depth);
-    }
+    const bool ok = count_node(reader, node) && read_content(reader, node, event, depth, is_key);
+    if (anchor_of(event))
+        g_hash_table_insert(reader->anchors, g_strdup(anchor_of(event)), node);
     yaml_event_delete(event);
     return ok ? node : NULL;
 }
@@ -174,7 +246,7 @@ static struct node *read_stream(struct reader *reader)
             yaml_event_delete(&event);
             continue;
         }
-        struct node *node = read_node(reader, &event, 0);
+        struct node *node = read_node(reader, &event, 0, false);
         if (!node)
             return NULL;
         if (node->kind != NODE_EMPTY && root->kind != NODE_EMPTY) {
@@ -222,7 +294,9 @@ struct node *tree_parse(struct document *document, const char *source, const cha
     }
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
+    reader.anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct node *root = read_stream(&reader);
+    g_hash_table_unref(reader.anchors);
     yaml_parser_delete(&reader.parser);
     return root;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "motherlab/base/units.h"
 
@@ -143,6 +144,14 @@ static bool read_numbers(const struct draft *draft, const struct node *const *it
     return true;
 }
 
+// Such as 0,5 or 1 2 3 or 1..9, which would otherwise pass for the name of a category.
+static bool is_mistyped_number(const struct node *item)
+{
+    const char *text = item->text;
+    return !item->quoted && strspn(text, "+-.,0123456789 ") == strlen(text) &&
+           (strpbrk(text, ", ") || strstr(text, ".."));
+}
+
 static bool read_category(const char **text, const struct draft *draft, const struct node *item,
                           struct error *error)
 {
@@ -150,6 +159,10 @@ static bool read_category(const char **text, const struct draft *draft, const st
         return node_error(item, error,
                           "a choice is a single word or number; put an empty one or "
                           "'null' in quotes");
+    if (is_mistyped_number(item))
+        return node_error(item, error,
+                          "'%.60s' is not a number; write 0.5, or [1, 2, 3], or {from: 1, to: 3, "
+                          "step: 1}, or put it in quotes to make it a category", item->text);
     *text = item->text;
     if (!draft->child)
         return json_array_append_new(draft->levels, node_to_json(item)) == 0;

@@ -37,7 +37,8 @@ def files():
     yield "size", RIG + "#" * (5 << 20), "larger than 4 MiB"
     yield "nested lists", RIG + "name: " + "[" * 2_000_000, "32 deep"
     yield "nested blocks", RIG + "name:\n " + "- " * 1_900_000, "32 deep"
-    yield "alias", RIG + "a: &a [1, 1]\nb: [*a, *a]", "aliases"
+    doubling = "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(25))
+    yield "aliases", RIG + "a0: &a0 []\n" + doubling, "400000 values"
     yield "directives", tags + RIG, "%TAG"
     yield "directives in UTF-16", (tags + RIG).encode("utf-16"), "%TAG"
     yield "values", RIG + "name: [" + "[1]," * 1_000_000 + "]", "400000 values"

@@ -105,6 +105,8 @@ static void files_as_people_save_them_read_the_same(void **state)
         "budget: \"1h 30min\"   # comment\ncolour: 'green'\nglue:\nlimit:\n---\n",
         "{\"budget\": \"1h30min\", \"colour\": \"green\"}",
         "budget: 1.5\u00a0hours\ncolour: green",
+        "budget: 0.0625 days\ncolour\u00a0: \u00a0green\u200b\u00a0",
+        "name: &c green\nbudget: 90min\ncolour: *c",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         expect(forms[i], "\"budget\":\"5400s\"");
@@ -117,12 +119,40 @@ static void files_as_people_save_them_read_the_same(void **state)
     free(result);
 }
 
+static void values_as_people_type_them_keep_their_meaning(void **state)
+{
+    expect("budget: 1h\nglue: {heated: No}\njoints: [{heated: on}]",
+           "\"heated\":false},\"joints\":[{\"bond\":\"300s\",\"heated\":true}");
+    expect("budget: 1h\ntarget: [−1m,\u00a0–2m]", "[\"-1m\",\"-2m\"]");
+    expect("budget: 1h\ntarget: [0,2m]", "[\"0m\",\"2m\"]");
+    expect("{budget: 1h,count: 2,limit: 5}", "\"limit\":5");
+    expect("budget: 1h\nname: '“a”'", "\"“a”\"");
+    expect("budget: 1h\nname: l’été – 2", "\"l’été – 2\"");
+    expect_with("budget: 1h\nglue: &a {bond: 7s}\njoints: [*a]", "glue.bond=9s",
+                "\"9s\",\"heated\":true},\"joints\":[{\"bond\":\"7s\"");
+}
+
+static void aliases_count_towards_the_limits(void **state)
+{
+    g_autoptr(GString) many = g_string_new("a0: &a0 [1, 1]\n");
+    g_autoptr(GString) deep = g_string_new(many->str);
+    for (int i = 1; i < 40; i++) {
+        g_string_append_printf(many, "a%d: &a%d [*a%d, *a%d]\n", i, i, i - 1, i - 1);
+        g_string_append_printf(deep, "a%d: &a%d [*a%d]\n", i, i, i - 1);
+    }
+    expect(many->str, "more than 400000 values");
+    expect(deep->str, "nested more than 32 deep");
+    g_autofree char *word = g_strnfill(DOCUMENT_MAX_BYTES / 3, 'x');
+    g_autofree char *large = g_strdup_printf("a: &a %s\nb: [*a, *a, *a]", word);
+    expect(large, "larger than 4 MiB");
+}
+
 static void mistakes_are_located_and_explained(void **state)
 {
     static const char *const cases[][2] = {
         {"budget: 1h\nglue: {bnod: 3s}", "a.yaml:2:8: unknown key 'bnod'; did you mean 'bond'?"},
         {"budget: 1h\nBudget: 2h", "a.yaml:2:1: 'Budget' is repeated (first on line 1)"},
-        {"budget: 15", "a.yaml:1:9: budget: '15' needs a unit (us, ms, s, min, h)"},
+        {"budget: 15", "a.yaml:1:9: budget: '15' needs a unit (us, ms, s, min, h, d)"},
         {"budget: 15mm", "a.yaml:1:9: budget: '15mm' is not a number with one of the units"},
         {"budget: 1,5h", "has a comma"},
         {"budget: 0x10s", "not a number"},
@@ -133,12 +163,24 @@ static void mistakes_are_located_and_explained(void **state)
         {"budget: 1h\ncount: 2.5", "must be a whole number"},
         {"budget: 1h\ncolour: gren", "did you mean 'green'?"},
         {"budget: 1h\ntarget: [1mm]", "a list of 2 numbers"},
-        {"budget: 1h\nglue: {heated: no}", "'heated' must be true or false"},
+        {"budget: 1h\nglue: {heated: 1}", "'heated' must be true or false"},
         {"budget: 1h\nglue:\n\tbond: 2s", "indent with spaces"},
         {"name: \"open\nbudget: 1h\n", "a.yaml:1:7: "},
         {"name: x\nbudget:\u00a01h\ncount: 2", "no-break spaces"},
         {"budget:1h", "a space after each colon"},
-        {"name: &a x\nfile: *a", "a.yaml:2:7: aliases are not read"},
+        {"name: x\nfile: *a", "a.yaml:2:7: no '&a' comes before this"},
+        {"joints: &a [*a]", "no '&a' comes before this"},
+        {"glue: &a {bond: 2s}\njoints: [{<<: *a}]", "merges ('<<') are not read"},
+        {"budget: 1h30", "such as 1.5h or 1h 30min"},
+        {"{budget: 1,5h, limit: 2,5}", "a.yaml:1:10: '1,5h' has a comma"},
+        {"budget: 1h\ntarget: [1,5mm, 2mm]", "a.yaml:2:10: '1,5mm' has a comma"},
+        {"budget: 1h\ntoken: “1234”", "a.yaml:2:8: “1234” has curly quotes"},
+        {"glue:\n\u00a0\u00a0bond: 2s", "a.yaml:2:1: this key is indented with no-break spaces"},
+        {"glue:\nbond: 2s", "There is such a key under 'glue:'"},
+        {"glue.bond: 2s", "put 'bond' indented under 'glue:'"},
+        {"speed: 2", "unknown key 'speed' (valid: name, "},
+        {"budget: 1h\nfile: ..\\lab.yaml", "'file' is a Windows path"},
+        {"```yaml\nbudget: 1h\n```", "remove the ``` lines"},
         {"budget: 1h\n---\nbudget: 2h", "a.yaml:3:1: a second document"},
         {"budget: 1h\nname: caf\xe9 x", "save the file as UTF-8"},
         {"budget: 1h\nname: \"a\\0b\"", "NUL"},
@@ -208,6 +250,8 @@ int main(void)
         cmocka_unit_test(defaults_fill_what_is_left_out),
         cmocka_unit_test(resolved_settings_read_back_the_same),
         cmocka_unit_test(files_as_people_save_them_read_the_same),
+        cmocka_unit_test(values_as_people_type_them_keep_their_meaning),
+        cmocka_unit_test(aliases_count_towards_the_limits),
         cmocka_unit_test(mistakes_are_located_and_explained),
         cmocka_unit_test(files_past_the_limits_are_refused),
         cmocka_unit_test(assignments_override_the_file),

@@ -131,6 +131,9 @@ static void mistakes_are_refused_where_they_stand(void **state)
         {COMMAND "space: {control: {x: {from: 2, to: 1, step: 1}}}", ":3:36:", "at least 'from'"},
         {COMMAND "space: {control: {x: {from: 0, to: 1, step: 0}}}", ":3:45:", "above 0"},
         {COMMAND "space: {control: {x: {from: 0, to: 1, step: 1e-9}}}", ":3:45:", "wider step"},
+        {COMMAND "space:\n control:\n  x:\n  - 0,5", ":6:5:", "'0,5' is not a number"},
+        {COMMAND "space: {control: {x: [1 2 3]}}", ":3:23:", "is not a number"},
+        {COMMAND "space: {control: {x: 1..9}}", ":3:22:", "is not a number"},
         {COMMAND "space: {control: {x: {from: 0, to: 1}}}", ":3:22:", "'step'"},
         {COMMAND "space: {control: {x: {value: 1, choices: [1]}}}", ":3:22:", "only one of"},
         {COMMAND "space: {control: {x: [1, 1.0]}}", ":3:22:", "twice"},
@@ -221,7 +224,7 @@ static void the_forecast_names_what_ends_the_night_first(void **state)
 
     forecast = forecast_of(PHYSICS, 6, 4, false, 1e12);
     assert_true(forecast.limit == LIMIT_BATTERIES && forecast.narrows && forecast.visits == 0);
-    assert_near(forecast.stop_s, 4 * 3600, 0);
+    assert_near(forecast.stop_s, 0.85 * 4 * 3600, 1e-6);
 
     assert_int_equal(forecast_of(PHYSICS, 6, 50, false, 1e6).limit, LIMIT_DISK);
     assert_near(forecast_of(PHYSICS, 0, 50, false, 1e12).stop_s, 0, 0);

@@ -1,6 +1,6 @@
 // A YAML file as a tree of nodes that remember where they were written.
 //
-// Reading is strict: one document, no repeated keys, no aliases or %TAG, and the limits below.
+// Reading is strict: one document, no repeated keys, no %TAG, and the limits below.
 // Every error is an ERROR_INPUT of the form "FILE:LINE:COLUMN: what is wrong, and what would be
 // right".
 #ifndef MOTHERLAB_BASE_DOCUMENT_H
