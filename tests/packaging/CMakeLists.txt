@@ -2,3 +2,4 @@ motherlab_script_test(packaging_descriptions descriptions.py ${PROJECT_BINARY_DI
 motherlab_script_test(packaging_install install.sh ${PROJECT_BINARY_DIR})
 motherlab_script_test(packaging_docs docs.py)
 set_property(TEST packaging_descriptions packaging_install packaging_docs APPEND PROPERTY LABELS optimized)
+motherlab_script_test(packaging_comma_locale comma_locale.sh)
