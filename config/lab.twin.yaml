@@ -10,7 +10,7 @@ cubes:
   count: 12
 
 cameras:
-  calibration: calibration.twin.json
+  calibration: calibration.twin.json # if there is none, the cameras count as exactly calibrated
   record_paths: false
   devices:
     - {name: north_east, address: "unix:@motherlab-twin.north_east"}

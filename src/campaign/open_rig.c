@@ -6,8 +6,12 @@ struct document *campaign_load_lab(const struct campaign *campaign, struct error
 {
     if (!g_file_test(campaign->rig.file, G_FILE_TEST_IS_REGULAR)) {
         node_error(plan_node(campaign, "rig.file"), error,
-                   "there is no lab file %s; a path is relative to the campaign's file",
-                   campaign->rig.file);
+                   "there is no lab file %s; a path is relative to the campaign's file%s",
+                   campaign->rig.file,
+                   g_str_has_suffix(campaign->rig.file, "/lab.twin.yaml")
+                       ? ". Copy the twin's there, from the source's config folder or from "
+                         "/usr/share/motherlab/config"
+                       : "");
         return NULL;
     }
     struct document *lab = document_load(campaign->rig.file, error);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "command.h"
+#include "file_kind.h"
 #include "motherlab/base/units.h"
 #include "motherlab/campaign/study.h"
 #include "motherlab/daemon/alerts.h"
@@ -152,44 +152,24 @@ static bool check_lab(struct document *document, const struct arguments *argumen
     return check_lab_file(document, error) && approve("lab", "", arguments);
 }
 
-static const struct file_kind {
-    const struct setting *settings;
-    bool (*check)(struct document *document, const struct arguments *arguments,
-                  struct error *error);
-} file_kinds[] = {
-    {campaign_settings, check_campaign},
-    {study_settings, check_study},
-    {experiment_settings, check_experiment},
-    {lab_settings_table, check_lab},
+static bool (*const checks[])(struct document *document, const struct arguments *arguments,
+                              struct error *error) = {
+    [FILE_CAMPAIGN] = check_campaign,
+    [FILE_STUDY] = check_study,
+    [FILE_EXPERIMENT] = check_experiment,
+    [FILE_LAB] = check_lab,
 };
-
-// The kind that knows most of the file's keys, so that a misspelt one still gets its own message.
-static const struct file_kind *kind_of(const struct node *root)
-{
-    const struct file_kind *best = file_kinds;
-    int most_known = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(file_kinds); i++) {
-        int known = 0;
-        for (const struct setting *setting = file_kinds[i].settings; setting->name; setting++)
-            known += node_find(root, setting->name) != NULL;
-        if (known > most_known) {
-            best = &file_kinds[i];
-            most_known = known;
-        }
-    }
-    return best;
-}
 
 static bool check_document(struct document *document, const struct arguments *arguments,
                            struct error *error)
 {
     const struct node *root = document_root(document);
-    const struct file_kind *kind = kind_of(root);
+    const enum file_kind kind = file_kind_of(document, FILE_CAMPAIGN);
     if (root->count == 0)
         return node_error(root, error, "the file is empty");
-    if (kind->check != check_campaign && arguments_flag(arguments, "trial"))
+    if (kind != FILE_CAMPAIGN && arguments_flag(arguments, "trial"))
         return node_error(root, error, "--trial needs a campaign file");
-    return kind->check(document, arguments, error);
+    return checks[kind](document, arguments, error);
 }
 
 static bool check(const struct arguments *arguments, struct error *error)

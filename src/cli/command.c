@@ -131,11 +131,17 @@ static bool parse_options(struct option_value *values, char ***words, const stru
 static bool check_usage(const struct arguments *arguments, struct error *error)
 {
     const struct command *command = arguments->command;
-    bool complete = arguments->count >= command->least && arguments->count <= command->most;
-    for (size_t i = 0; i < option_count(command); i++)
-        complete = complete && (!command->options[i].required || arguments->values[i].texts);
     g_autofree char *usage = command_usage(command);
-    return complete || error_set(error, ERROR_INPUT, "usage: motherlab %s", usage);
+    if (arguments->count > command->most)
+        return error_set(error, ERROR_INPUT, "'%s' is one word too many; usage: motherlab %s",
+                         arguments->operands[command->most], usage);
+    if (arguments->count < command->least)
+        return error_set(error, ERROR_INPUT, "usage: motherlab %s", usage);
+    for (size_t i = 0; i < option_count(command); i++)
+        if (command->options[i].required && !arguments->values[i].texts)
+            return error_set(error, ERROR_INPUT, "--%s is missing; usage: motherlab %s",
+                             command->options[i].name, usage);
+    return true;
 }
 
 static bool run_parsed(const struct command *command, char **operands, struct option_value *values,

@@ -1,4 +1,4 @@
-#include "command.h"
+#include "file_kind.h"
 #include "motherlab/base/parallel.h"
 #include "motherlab/evolve/experiment.h"
 #include "show.h"
@@ -21,7 +21,7 @@ static bool run_experiment(const struct experiment *experiment, const struct arg
 static bool evolve(const struct arguments *arguments, struct error *error)
 {
     struct experiment experiment;
-    struct document *document = arguments_document(arguments, arguments->operands[0], error);
+    struct document *document = file_kind_load(FILE_EXPERIMENT, arguments, arguments->operands[0], error);
     bool ok = document && experiment_read(&experiment, document, error) &&
               run_experiment(&experiment, arguments, error);
     document_free(document);

@@ -38,6 +38,8 @@ static bool dispatch(char **argv, struct error *error)
         puts("motherlab " MOTHERLAB_VERSION);
         return true;
     }
+    if (g_str_equal(name, "help") && argv[1] && !g_str_equal(argv[1], name))
+        return dispatch((char *[]){argv[1], (char[]){"--help"}, NULL}, error);
     if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help")) {
         print_help(stdout);
         return true;

@@ -1,5 +1,7 @@
 #include "open_lab.h"
 
+#include <stdio.h>
+
 #include "motherlab/lab/lab.h"
 
 // A lab rig whose `answer` first has the chore done in the twin.
@@ -120,7 +122,8 @@ static bool open_site(struct lab_site *site, const struct rig_options *options, 
         site->loop = loop_new((struct loop_clock){0});
         return true;
     }
-    if (site->twin_settings.in_process || !node_find(document_root(options->lab), "database"))
+    site->stock_in_folder = site->twin_settings.in_process || !node_find(document_root(options->lab), "database");
+    if (site->stock_in_folder)
         site->settings.database = keep(site, g_build_filename(options->folder, "lab.db", NULL));
     if (site->twin_settings.in_process)
         return start_twin_inside(site, options, error);
@@ -208,6 +211,29 @@ static void release(void *context)
     g_free(lab);
 }
 
+// A simulated lab needs no calibration file, since its twin knows where the cameras are.
+static bool calibrate_twin(struct lab_site *site, const struct rig_options *options,
+                           struct error *error)
+{
+    struct cameras_config *cameras = &site->settings.cameras;
+    if (!site->simulated || g_file_test(cameras->calibration, G_FILE_TEST_EXISTS))
+        return true;
+    log_write(options->log, LOG_LEVEL_INFO,
+              "There is no %s, so the twin's cameras count as exactly calibrated.",
+              cameras->calibration);
+    const struct setting_list *views = &site->twin_settings.cameras.views;
+    struct calibration exact = {.count = (int)MIN(cameras->devices.count, views->count)};
+    for (int i = 0; i < exact.count; i++) {
+        exact.cameras[i] = twin_camera_truth((const struct twin_camera_config *)views->items + i,
+                                             cameras->mode.width, cameras->mode.height);
+        g_strlcpy(exact.cameras[i].name,
+                  ((const struct camera_config *)cameras->devices.items)[i].name, CAMERA_NAME_SIZE);
+    }
+    cameras->calibration = keep(site, g_build_filename(options->folder, "exact-calibration.json", NULL));
+    (void)remove(cameras->calibration);
+    return calibration_save(&exact, cameras->calibration, error);
+}
+
 struct rig *open_lab(const struct rig_options *options, struct error *error)
 {
     struct lab_site *site = lab_site_open(options, error);
@@ -217,7 +243,7 @@ struct rig *open_lab(const struct rig_options *options, struct error *error)
     struct lab_rig *lab = g_new0(struct lab_rig, 1);
     const struct lab_host host = {site->loop, site->simulated, release, lab};
     lab->site = site;
-    struct rig *rig = lab_open(&site->settings, options, host, error);
+    struct rig *rig = calibrate_twin(site, options, error) ? lab_open(&site->settings, options, host, error) : NULL;
     if (!rig) {
         release(lab);
         return NULL;
@@ -232,6 +258,13 @@ struct rig *open_lab(const struct rig_options *options, struct error *error)
         rig->attend_context = site;
     }
     return rig;
+}
+
+bool open_lab_keeps_stock_in_folder(const struct rig *rig)
+{
+    const struct lab_rig *lab = lab_host_context(rig);
+
+    return lab->site->stock_in_folder;
 }
 
 void open_lab_refill(struct rig *rig)

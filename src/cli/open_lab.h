@@ -10,7 +10,7 @@
 struct lab_site {
     struct document *document; // a copy of the file's, which the settings point into
     struct lab_settings settings;
-    bool simulated;
+    bool simulated, stock_in_folder;
     struct twin_settings twin_settings; // the defaults if the file has no such section
     struct loop *loop;
     struct twin *twin; // NULL unless it runs in this process
@@ -26,6 +26,8 @@ struct lab_site *lab_site_serve(const struct rig_options *options, const char *a
 void lab_site_close(struct lab_site *site);
 
 struct rig *open_lab(const struct rig_options *options, struct error *error);
+// Whether the stock is in the options' folder, and not in the lab file's own database.
+bool open_lab_keeps_stock_in_folder(const struct rig *rig);
 // In a twin, does what a person does before `setup stock`. A real lab is left alone.
 void open_lab_refill(struct rig *rig);
 

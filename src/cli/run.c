@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "command.h"
+#include "file_kind.h"
 #include "motherlab/base/units.h"
 #include "motherlab/campaign/campaign.h"
 #include "motherlab/daemon/monitor.h"
@@ -11,6 +11,7 @@
 enum { PULSES_A_LINE = 10 };
 
 struct watcher {
+    struct stop *stop; // an act that it cuts short is no fault to warn of
     const struct log *log;
     struct monitor *monitor;
     int pulses; // since the last line
@@ -29,7 +30,7 @@ static void show_progress(void *context, const struct campaign_progress *progres
     struct watcher *watcher = context;
     monitor_progress(watcher->monitor, progress);
     watcher->started = true;
-    if (progress->fault)
+    if (progress->fault && !stop_requested(watcher->stop))
         log_write(watcher->log, LOG_LEVEL_WARNING, "Rig fault: %s", progress->fault);
     if (progress->step != CAMPAIGN_STARTED && watcher->pulses < PULSES_A_LINE)
         return;
@@ -62,7 +63,7 @@ static bool run_campaign(const struct campaign *campaign, const struct alert_set
     const struct monitor_options telling = {campaign_name(campaign),
                                             arguments_flag(arguments, "no-report") ? NULL : folder,
                                             settings, alerts, arguments->log};
-    struct watcher watcher = {.log = arguments->log, .monitor = monitor_new(telling)};
+    struct watcher watcher = {.log = arguments->log, .stop = stop, .monitor = monitor_new(telling)};
     struct campaign_options options = {
         .folder = folder,
         .opener = any_rig_opener,
@@ -85,7 +86,7 @@ static bool run_campaign(const struct campaign *campaign, const struct alert_set
 
 static bool run(const struct arguments *arguments, struct error *error)
 {
-    struct document *document = arguments_document(arguments, arguments->operands[0], error);
+    struct document *document = file_kind_load(FILE_CAMPAIGN, arguments, arguments->operands[0], error);
     struct campaign *campaign = document ? campaign_load(document, error) : NULL;
     struct alert_settings alerts;
     bool finished = campaign && alert_settings_read(&alerts, document, error) &&

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "file_kind.h"
 #include "motherlab/campaign/campaign.h"
 #include "motherlab/lab/setup.h"
 #include "motherlab/record/campaign.h"
@@ -13,17 +14,16 @@
 static bool setup_cubes(const struct arguments *arguments G_GNUC_UNUSED,
                         const struct rig_options *options, struct error *error)
 {
-    struct rig *rig = open_lab(options, error);
-    const bool done = rig && lab_commission_cubes(rig, (struct console){stdin, stdout},
-                                                  !rig->simulated && isatty(STDIN_FILENO), error);
-    rig_close(rig);
+    struct lab_site *site = lab_site_open(options, error);
+    const bool done = site && lab_commission_cubes(&site->settings, site->loop, (struct console){stdin, stdout},
+                                                  !site->simulated && isatty(STDIN_FILENO), options->log, error);
+    lab_site_close(site);
     return done;
 }
 
 static bool restock(struct rig *rig, const struct arguments *arguments, struct error *error)
 {
-    const char *folder = arguments_text(arguments, "out");
-    if (rig->simulated && !folder)
+    if (open_lab_keeps_stock_in_folder(rig) && !arguments_text(arguments, "out"))
         return error_set(error, ERROR_INPUT,
                          "a simulated lab is kept with its campaign; name that with --out DIR");
     open_lab_refill(rig);
@@ -67,7 +67,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 static bool run_in_folder(const struct step *step, const struct arguments *arguments,
                           const char *folder, struct error *error)
 {
-    struct document *lab = arguments_document(arguments, arguments->operands[1], error);
+    struct document *lab = file_kind_load(FILE_LAB, arguments, arguments->operands[1], error);
     const struct rig_options options = {
         .kind = RIG_LAB, .lab = lab, .folder = folder, .seed = 1, .log = arguments->log};
     const bool done = lab && step->run(arguments, &options, error);

@@ -30,7 +30,6 @@ static void print_campaign(const json_t *campaign)
                  number(campaign, "hours"), number(campaign, "budget_hours"),
                  number(campaign, "builds"), number(campaign, "trials"));
     print_member("Best", campaign, "best");
-    print_member("Fault", campaign, "fault");
 }
 
 static void print_rig(const json_t *rig)
@@ -61,6 +60,8 @@ static void print_status(const json_t *status)
     print_member("State", status, "state");
     if (json_is_object(campaign))
         print_campaign(campaign);
+    if (!g_str_equal(text(campaign, "fault"), text(request, "text")))
+        print_member("Fault", campaign, "fault");
     print_rig(json_object_get(status, "rig"));
     print_member("Request", request, "text");
     if (json_is_object(request))

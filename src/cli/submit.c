@@ -1,13 +1,14 @@
 #include <glib.h>
 #include <stdio.h>
 
+#include "file_kind.h"
 #include "state.h"
 
 // The daemon may be unable to read the file, so it is sent the bytes, whatever their encoding.
 static json_t *read_submission(const struct arguments *arguments, struct error *error)
 {
     const char *path = arguments->operands[0];
-    struct document *document = arguments_document(arguments, path, error);
+    struct document *document = file_kind_load(FILE_CAMPAIGN, arguments, path, error);
     if (!document)
         return NULL;
     size_t size = 0;

@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "command.h"
+#include "file_kind.h"
 #include "open_lab.h"
 
 static void wake(void *context G_GNUC_UNUSED, short revents G_GNUC_UNUSED)
@@ -35,7 +35,7 @@ static bool run_twin(const struct arguments *arguments, struct error *error)
     if (!arguments_int(&seed, arguments, "seed", 0, INT_MAX, error))
         return false;
 
-    struct document *lab = arguments_document(arguments, arguments->operands[0], error);
+    struct document *lab = file_kind_load(FILE_LAB, arguments, arguments->operands[0], error);
     if (!lab)
         return false;
 

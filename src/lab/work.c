@@ -147,7 +147,8 @@ static bool refuse_build(struct lab *lab, struct error *error)
         lab->rig.simulated ? g_strconcat(" --out ", lab->options.folder, NULL) : g_strdup("");
     return lab_ask(lab, CHORE_RESTOCK, error,
                    "the tray is out of cubes; split the children, put every cube, cleaned and "
-                   "charged, in its own slot, and answer or run `motherlab setup stock %s%s`",
+                   "charged, in its own slot, and answer; or, with motherlab stopped, run "
+                   "`motherlab setup stock %s%s`",
                    lab->options.lab ? document_root(lab->options.lab)->source : "LAB.yaml", where);
 }
 

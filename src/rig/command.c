@@ -178,6 +178,13 @@ static char *find_program(const char *name, const char *folder)
 struct rig *rig_command_open(const struct rig_options *options, struct error *error)
 {
     char *program = find_program(options->command[0], options->command_folder);
+    g_autofree char *beside = g_canonicalize_filename(options->command[0], options->command_folder);
+    if (!program && g_file_test(beside, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, ERROR_INPUT,
+                  "%s is not executable; name its interpreter first, as in [python3, rig.py], or "
+                  "use chmod +x", beside);
+        return NULL;
+    }
     if (!program) {
         error_set(error, ERROR_INPUT,
                   "there is no executable program '%s'; 'run' is a list of the program and each "

@@ -197,6 +197,23 @@ class Commands(unittest.TestCase):
         refusal = self.call(PROGRAM, "check", self.file, "--set", "rig.run=[no-such-program]", status=2)
         self.assertIn("no executable program", refusal.stderr)
 
+    def test_a_newcomers_mistakes_name_their_remedy(self):
+        self.plan("good")
+        out = ["--out", self.out]
+        for words, remedy in [
+            (["run", "config/walker.yaml", *out], "give it to 'motherlab evolve'"),
+            (["run", "config/lab.twin.yaml", *out], "rig.file"),
+            (["submit", "config/study-alpha.yaml", "--state", self.out], "give it to 'motherlab study'"),
+            (["study", self.file, *out], "give it to 'motherlab run'"),
+            (["setup", "stock", self.file], "needs a lab file"),
+            (["run", self.file], "--out is missing"),
+            (["run", self.file, *out, "--set", "budget", "3h"], "'3h' is one word too many"),
+            (["check", self.file, "--set", "rig.run=[rig.py]"], "chmod +x"),
+            (["check", self.file, "--set", "rig={kind: lab, file: lab.twin.yaml}", "--set", "space={}"], "Copy"),
+        ]:
+            self.assertIn(remedy, self.call(PROGRAM, *words, status=2).stderr)
+        self.assertIn("--no-report", self.call(PROGRAM, "help", "run").stdout)
+
     def test_shipped_campaigns_and_studies_are_valid(self):
         for path in sorted(set(glob.glob("config/*.yaml")) - set(glob.glob("config/lab.*"))):
             with self.subTest(path):

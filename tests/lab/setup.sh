@@ -16,14 +16,17 @@ expect_text() {
     grep -qF -- "$1" "${2:-$folder/out}" || { cat "${2:-$folder/out}" && echo "no '$1'" && exit 1; }
 }
 
+# The twin's file works on its own, without the calibration that it names.
+cp config/lab.twin.yaml "$folder"
 cat >"$folder/paper.yaml" <<END
-rig: {kind: lab, file: $PWD/config/lab.twin.yaml, set: {cubes.count: 2}}
+rig: {kind: lab, file: lab.twin.yaml, set: {cubes.count: 2}}
 budget: 32min
 search: {strategy: paper, trials: 1}
 END
 run=("$MOTHERLAB" run "$folder/paper.yaml" --out "$folder/night" --no-report)
 expect_status 3 "${run[@]}"
-expect_text "setup stock $PWD/config/lab.twin.yaml --out $folder/night"
+expect_text "exactly calibrated"
+expect_text "setup stock $folder/lab.twin.yaml --out $folder/night"
 expect_status 2 "$MOTHERLAB" setup stock config/lab.twin.yaml
 expect_text "--out DIR"
 expect_status 0 "$MOTHERLAB" setup stock config/lab.twin.yaml --out "$folder/night"
@@ -41,6 +44,15 @@ address=unix:@motherlab-setup-test-$$
 "$MOTHERLAB" twin config/lab.twin.yaml --listen "$address" >"$folder/twin" 2>&1 &
 twin=$!
 until grep -q Serving "$folder/twin"; do kill -0 "$twin" && sleep 0.1; done
+# Cubes come before cameras, so a real lab has no calibration yet.
+sed '/^twin:/d' config/lab.twin.yaml >"$folder/real.yaml"
+expect_status 0 "$MOTHERLAB" setup cubes "$folder/real.yaml" --set "arm.address=$address" \
+    --set "cubes={count: 2, address_prefix: 'unix:@motherlab-twin-$address-cube-'}" </dev/null
+expect_text "cube 2"
+# A served twin's stock can outlast campaigns, as a real lab's does.
+expect_status 0 "$MOTHERLAB" setup stock config/lab.twin.yaml --set "arm.address=$address" \
+    --set twin.in_process=false --set "database=$folder/stock.db"
+expect_text "holds 12 cubes"
 printf '\ns\nS\nskip\ns\ns\n\n' | expect_status 0 "$MOTHERLAB" setup arm config/lab.twin.yaml \
     --part teach --set "arm.address=$address" --set "stations=$folder/stations.yaml"
 expect_text 'arena.origin: {"position": ["486.90mm", "109.15mm", "241.86mm"]' "$folder/stations.yaml"

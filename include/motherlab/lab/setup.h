@@ -24,8 +24,10 @@ bool lab_rehearse(struct rig *rig, struct console console, struct error *error);
 // Shows a cube to the cameras in many poses, and saves where the arm stands in their calibration.
 bool lab_calibrate_arm(struct rig *rig, struct console console, struct error *error);
 
-// Pairs, tests and numbers the cubes. With `witnessed`, the person says which one moved.
-bool lab_commission_cubes(struct rig *rig, struct console console, bool witnessed,
+// Pairs, tests and numbers the cubes. With `witnessed`, the person says which one moved. It needs
+// no other device, and no calibration.
+bool lab_commission_cubes(const struct lab_settings *settings, struct loop *loop,
+                          struct console console, bool witnessed, const struct log *log,
                           struct error *error);
 
 #endif

@@ -4,23 +4,24 @@
 
 // The cameras do not see the tray, so the person is the witness.
 struct witness {
-    const struct lab *lab;
+    const struct cubes_settings *cubes;
+    struct loop *loop;
     struct console console;
 };
 
 static bool look(void *context, struct error *error)
 {
     const struct witness *witness = context;
-    return console_confirm(witness->console, witness->lab->rig.loop,
+    return console_confirm(witness->console, witness->loop,
                            "Watch the tray: one cube will turn its plate", error);
 }
 
 static bool moved(int *id, void *context, struct error *error)
 {
     const struct witness *witness = context;
-    const struct cubes_settings *cubes = &witness->lab->settings->cubes;
+    const struct cubes_settings *cubes = witness->cubes;
     for (;;) {
-        g_autofree char *answer = console_ask(witness->console, witness->lab->rig.loop, error,
+        g_autofree char *answer = console_ask(witness->console, witness->loop, error,
                                               "In which slot did a plate turn? (0 for none)");
         guint64 slot;
         if (!answer)
@@ -32,11 +33,20 @@ static bool moved(int *id, void *context, struct error *error)
     }
 }
 
-bool lab_commission_cubes(struct rig *rig, struct console console, bool witnessed,
+bool lab_commission_cubes(const struct lab_settings *settings, struct loop *loop,
+                          struct console console, bool witnessed, const struct log *log,
                           struct error *error)
 {
-    struct witness person = {lab_of(rig), console};
+    struct witness person = {&settings->cubes, loop, console};
     const struct cubes_witness witness =
         witnessed ? (struct cubes_witness){look, moved, &person} : (struct cubes_witness){0};
-    return cubes_commission(person.lab->cubes, witness, console.out, error);
+    // Holding the stock keeps a campaign from using the cubes meanwhile.
+    struct stock stock = {0};
+    struct stock_file *file = stock_open(&stock, settings->database, error);
+    struct cubes *cubes = file ? cubes_new(loop, &settings->cubes, log, NULL) : NULL;
+    const bool done = cubes && cubes_commission(cubes, witness, console.out, error);
+    cubes_free(cubes);
+    stock_close(file);
+    stock_clear(&stock);
+    return done;
 }
