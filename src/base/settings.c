@@ -119,7 +119,8 @@ static bool read_text(const char **text, struct value value, struct error *error
     if (**text != '/' && strchr(*text, '\\'))
         return node_error(value.node, error,
                           "'%s' is a Windows path; write the path on this machine, with / between "
-                          "folders", value.name);
+                          "folders",
+                          value.name);
     const struct document *document = value.node->document;
     g_autofree char *path = g_str_has_prefix(*text, "~/")
                                 ? g_canonicalize_filename(*text + 2, g_get_home_dir())
@@ -171,8 +172,9 @@ static bool refuse_key(const struct setting *settings, const struct node *key, s
     }
     g_ptr_array_add(names, NULL);
     node_unknown(key, "key", (const char *const *)names->pdata, error);
-    return homes->len && error_set(error, ERROR_INPUT, "%s. There is such a key under %s, indented.",
-                                   error->text, homes->str);
+    return homes->len &&
+           error_set(error, ERROR_INPUT, "%s. There is such a key under %s, indented.", error->text,
+                     homes->str);
 }
 
 static bool check_keys(const struct setting *settings, const struct node *map, struct error *error)

@@ -28,7 +28,8 @@ bool typing_tidy(struct node *node, char *text, bool is_key, struct error *error
     for (char *last = strchr(text, '\0'); last > text && is_blank(last = g_utf8_prev_char(last));)
         *last = '\0';
     if (*text && g_utf8_strchr("“”„‘’‚", -1, g_utf8_get_char(text)))
-        return node_error(node, error, "%.60s has curly quotes; retype them as straight ones", text);
+        return node_error(node, error, "%.60s has curly quotes; retype them as straight ones",
+                          text);
     char *rest = g_utf8_next_char(text);
     if (*text && g_utf8_strchr("−–", -1, g_utf8_get_char(text)) && g_ascii_isdigit(*rest)) {
         text = rest - 1;
@@ -65,7 +66,8 @@ bool typing_check_commas(const struct node *node, struct error *error)
     for (size_t i = 1; doubtful && i < node->count; i++) {
         const struct node *first = node->items[i - 1];
         const struct node *second = node->kind == NODE_MAP ? node->keys[i] : node->items[i];
-        if (share_a_number(first, second) && (node->kind == NODE_LIST || node->items[i]->kind == NODE_EMPTY))
+        if (share_a_number(first, second) &&
+            (node->kind == NODE_LIST || node->items[i]->kind == NODE_EMPTY))
             return node_error(first, error,
                               "'%.20s,%.20s' has a comma; write a decimal point, or put a space "
                               "after the comma if these are two values",

@@ -75,7 +75,8 @@ static bool next_event(struct reader *reader, yaml_event_t *event)
     return yaml_parser_parse(&reader->parser, event) || syntax_error(reader);
 }
 
-static bool read_scalar(struct reader *reader, struct node *node, const yaml_event_t *event, bool is_key)
+static bool read_scalar(struct reader *reader, struct node *node, const yaml_event_t *event,
+                        bool is_key)
 {
     const char *text = (const char *)event->data.scalar.value;
     if (strlen(text) != event->data.scalar.length)
@@ -144,8 +145,7 @@ static bool repeat_children(struct reader *reader, struct node *node, int depth)
     node->keys = node->kind == NODE_MAP ? node->items + node->count : NULL;
     for (size_t i = 0; i < count; i++) {
         node->items[i] = tree_keep(*originals[i]);
-        if (!count_node(reader, node) ||
-            !repeat_children(reader, node->items[i], depth + 1))
+        if (!count_node(reader, node) || !repeat_children(reader, node->items[i], depth + 1))
             return false;
     }
     return true;

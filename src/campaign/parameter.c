@@ -162,7 +162,8 @@ static bool read_category(const char **text, const struct draft *draft, const st
     if (is_mistyped_number(item))
         return node_error(item, error,
                           "'%.60s' is not a number; write 0.5, or [1, 2, 3], or {from: 1, to: 3, "
-                          "step: 1}, or put it in quotes to make it a category", item->text);
+                          "step: 1}, or put it in quotes to make it a category",
+                          item->text);
     *text = item->text;
     if (!draft->child)
         return json_array_append_new(draft->levels, node_to_json(item)) == 0;

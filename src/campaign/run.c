@@ -37,7 +37,8 @@ static bool check_same_campaign(const struct session *session, struct error *err
         return node_error(plan_node(campaign, "budget"), error,
                           "%s holds this campaign with a budget of %s, which %s", folder,
                           duration_format(budget, stored->budget_s),
-                          staged ? "cannot change under mc/c" : "can only grow; to resume, give at least that");
+                          staged ? "cannot change under mc/c"
+                                 : "can only grow; to resume, give at least that");
     return true;
 }
 

@@ -21,7 +21,8 @@ static bool run_experiment(const struct experiment *experiment, const struct arg
 static bool evolve(const struct arguments *arguments, struct error *error)
 {
     struct experiment experiment;
-    struct document *document = file_kind_load(FILE_EXPERIMENT, arguments, arguments->operands[0], error);
+    struct document *document =
+        file_kind_load(FILE_EXPERIMENT, arguments, arguments->operands[0], error);
     bool ok = document && experiment_read(&experiment, document, error) &&
               run_experiment(&experiment, arguments, error);
     document_free(document);

@@ -122,7 +122,8 @@ static bool open_site(struct lab_site *site, const struct rig_options *options, 
         site->loop = loop_new((struct loop_clock){0});
         return true;
     }
-    site->stock_in_folder = site->twin_settings.in_process || !node_find(document_root(options->lab), "database");
+    site->stock_in_folder =
+        site->twin_settings.in_process || !node_find(document_root(options->lab), "database");
     if (site->stock_in_folder)
         site->settings.database = keep(site, g_build_filename(options->folder, "lab.db", NULL));
     if (site->twin_settings.in_process)
@@ -229,7 +230,8 @@ static bool calibrate_twin(struct lab_site *site, const struct rig_options *opti
         g_strlcpy(exact.cameras[i].name,
                   ((const struct camera_config *)cameras->devices.items)[i].name, CAMERA_NAME_SIZE);
     }
-    cameras->calibration = keep(site, g_build_filename(options->folder, "exact-calibration.json", NULL));
+    cameras->calibration =
+        keep(site, g_build_filename(options->folder, "exact-calibration.json", NULL));
     (void)remove(cameras->calibration);
     return calibration_save(&exact, cameras->calibration, error);
 }
@@ -243,7 +245,9 @@ struct rig *open_lab(const struct rig_options *options, struct error *error)
     struct lab_rig *lab = g_new0(struct lab_rig, 1);
     const struct lab_host host = {site->loop, site->simulated, release, lab};
     lab->site = site;
-    struct rig *rig = calibrate_twin(site, options, error) ? lab_open(&site->settings, options, host, error) : NULL;
+    struct rig *rig = calibrate_twin(site, options, error)
+                          ? lab_open(&site->settings, options, host, error)
+                          : NULL;
     if (!rig) {
         release(lab);
         return NULL;

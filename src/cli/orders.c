@@ -23,7 +23,10 @@ static bool give_to_campaign(const struct arguments *arguments, const char *rece
 {
     const char *id = arguments->operands[0], *order = arguments->command->name;
     if (id && !g_ascii_string_to_unsigned(id, 10, 1, 999999999, NULL, NULL))
-        return error_set(error, ERROR_INPUT, "'%s' is not a campaign's number in the daemon's queue; see the status. A campaign that 'motherlab run' began is resumed by that same command", id);
+        return error_set(error, ERROR_INPUT,
+                         "'%s' is not a campaign's number in the daemon's queue; see the status. A "
+                         "campaign that 'motherlab run' began is resumed by that same command",
+                         id);
     g_autofree char *path =
         id ? g_strdup_printf("/api/campaigns/%s/%s", id, order) : g_strdup_printf("/api/%s", order);
     return give(arguments, path, json_object(), receipt, error);

@@ -86,7 +86,8 @@ static bool run_campaign(const struct campaign *campaign, const struct alert_set
 
 static bool run(const struct arguments *arguments, struct error *error)
 {
-    struct document *document = file_kind_load(FILE_CAMPAIGN, arguments, arguments->operands[0], error);
+    struct document *document =
+        file_kind_load(FILE_CAMPAIGN, arguments, arguments->operands[0], error);
     struct campaign *campaign = document ? campaign_load(document, error) : NULL;
     struct alert_settings alerts;
     bool finished = campaign && alert_settings_read(&alerts, document, error) &&

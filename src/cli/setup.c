@@ -15,8 +15,9 @@ static bool setup_cubes(const struct arguments *arguments G_GNUC_UNUSED,
                         const struct rig_options *options, struct error *error)
 {
     struct lab_site *site = lab_site_open(options, error);
-    const bool done = site && lab_commission_cubes(&site->settings, site->loop, (struct console){stdin, stdout},
-                                                  !site->simulated && isatty(STDIN_FILENO), options->log, error);
+    const bool done =
+        site && lab_commission_cubes(&site->settings, site->loop, (struct console){stdin, stdout},
+                                     !site->simulated && isatty(STDIN_FILENO), options->log, error);
     lab_site_close(site);
     return done;
 }

@@ -25,7 +25,8 @@ static bool run_study(const struct study *study, const struct arguments *argumen
 
 static bool study(const struct arguments *arguments, struct error *error)
 {
-    struct document *document = file_kind_load(FILE_STUDY, arguments, arguments->operands[0], error);
+    struct document *document =
+        file_kind_load(FILE_STUDY, arguments, arguments->operands[0], error);
     struct study *loaded = document ? study_load(document, error) : NULL;
     bool finished = loaded && run_study(loaded, arguments, error);
     study_free(loaded);

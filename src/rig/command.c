@@ -182,7 +182,8 @@ struct rig *rig_command_open(const struct rig_options *options, struct error *er
     if (!program && g_file_test(beside, G_FILE_TEST_IS_REGULAR)) {
         error_set(error, ERROR_INPUT,
                   "%s is not executable; name its interpreter first, as in [python3, rig.py], or "
-                  "use chmod +x", beside);
+                  "use chmod +x",
+                  beside);
         return NULL;
     }
     if (!program) {

@@ -118,7 +118,8 @@ static void tell_drift(struct page *page, const struct campaign_view *view)
         last = &iterations[i];
     }
     if (first == last) {
-        page_paragraph(page, "Drift is not measured: that takes two retests of a reference design.");
+        page_paragraph(page,
+                       "Drift is not measured: that takes two retests of a reference design.");
         return;
     }
     struct contrast change =
