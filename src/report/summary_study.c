@@ -36,7 +36,11 @@ static const char *state_of(const struct study_record *study)
 
 static bool is_validated(const struct study_record *study)
 {
-    return study->run_count > 0 && !isnan(study->runs[0].validated);
+    // A run in which every trial failed has nothing to validate.
+    for (size_t i = 0; i < study->run_count; i++)
+        if (!isnan(study->runs[i].validated))
+            return true;
+    return false;
 }
 
 json_t *summary_study_to_json(const struct study_record *study)

@@ -5,6 +5,14 @@
 #include "gp.h"
 #include "motherlab/search/search.h"
 
+// What earlier scans found of each design's deviation. A new row of the process can only lower it,
+// so until the kernel changes these spare a scan nearly all of its work.
+struct ceilings;
+
+struct ceilings *ceilings_new(void);
+void ceilings_forget(struct ceilings *ceilings);
+void ceilings_free(struct ceilings *ceilings);
+
 struct objective {
     const struct space *space;
     const struct gp *gp;
@@ -21,6 +29,8 @@ struct objective {
     // Taken from the log acquisition: at least 0, and INFINITY for a design that is ruled out.
     double (*penalty)(const void *context, const struct design *design);
     const void *context;
+
+    struct ceilings *ceilings; // may be NULL, and must be with a reference
 };
 
 struct candidate {
@@ -30,7 +40,8 @@ struct candidate {
     double mean, variance;
 };
 
-// The first axis that the objective leaves free, the first design it covers, and how many it does.
+// The first design that the objective covers, the first axis it leaves free, and how many it
+// covers.
 struct design objective_corner(const struct objective *objective);
 size_t objective_first_axis(const struct objective *objective);
 double objective_size(const struct objective *objective);

@@ -194,11 +194,12 @@ static void add_observations(double *means, const struct layout *layout)
 struct mean_grid mean_grid_compute(const struct objective *objective)
 {
     const struct layout layout = lay_out(objective);
-    struct mean_grid grid = {.means = g_new(double, layout.lines *layout.padded)};
+    struct mean_grid grid = {.size = layout.lines * layout.padded};
+    grid.means = g_new(double, grid.size);
     for (size_t axis = 0; axis < layout.space->count; axis++) {
         grid.stride[axis] = axis == layout.long_axis ? 1 : layout.step[axis] * layout.padded;
     }
-    for (size_t i = 0; i < layout.lines * layout.padded; i++) {
+    for (size_t i = 0; i < grid.size; i++) {
         grid.means[i] = layout.gp->mean;
     }
     add_observations(grid.means, &layout);

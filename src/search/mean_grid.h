@@ -7,6 +7,7 @@
 // A design's mean is at the sum of its levels times the strides.
 struct mean_grid {
     size_t stride[SPACE_MAX_PARAMETERS];
+    size_t size;
     double *means; // to g_free
 };
 

@@ -7,6 +7,11 @@
 static const double refit_growth = 0.3;
 enum { LONGEST_REFIT_GAP = 256 };
 
+// The paper refits for every batch, and so do we for this many. Later fits come each time the
+// batches have grown by this share.
+enum { REFITTED_BATCHES = 100 };
+static const double batch_growth = 0.25;
+
 // Time grows with the cube of the designs, so the fit and the posterior each use only so many.
 enum { MOST_FITTED = 320, MOST_MODELLED = 2000 };
 
@@ -121,6 +126,8 @@ static struct model *model_new(const struct space *space, const struct search_se
     data = describe(rows, space, tallies, count, adaptive);
     model->gp = fit_posterior(&model->fit, &data, spare);
     model->settled_rows = count;
+    model->spare = spare;
+    model->ceilings = settings->strategy == SEARCH_PAPER && spare > 0 ? ceilings_new() : NULL;
     model->row_tried = g_new(const struct tried *, count + spare);
     for (size_t i = 0; i < count; i++) {
         model->row_tried[i] = tallies[i].tried;
@@ -133,6 +140,7 @@ void model_free(struct model *model)
     if (model != NULL) {
         gp_free(model->gp);
         g_free(model->row_tried);
+        ceilings_free(model->ceilings);
         g_free(model);
     }
 }
@@ -155,6 +163,11 @@ static size_t add_run(struct model *model, const struct pool *pool, size_t count
 
 static void extend(struct model *model, const struct pool *pool, size_t count)
 {
+    // A run that has grown may count as noisier than it did, which raises deviations.
+    if (model->ceilings != NULL && model->settled < model->count &&
+        pool_tried_by(pool, model->count) == pool_tried_by(pool, model->settled)) {
+        ceilings_forget(model->ceilings);
+    }
     gp_truncate(model->gp, model->settled_rows);
     while (model->settled < count) {
         const size_t end = add_run(model, pool, count);
@@ -172,31 +185,51 @@ static size_t refit_gap(size_t fitted)
     return CLAMP((size_t)((double)fitted * refit_growth), 1, LONGEST_REFIT_GAP);
 }
 
-static size_t last_refit(size_t count)
+// How many observations the last fit rests on, and how many rows may be added before the next.
+struct refit {
+    size_t fitted, spare;
+};
+
+static struct refit last_refit_by_trials(size_t count)
 {
     size_t fitted = 0;
     while (fitted + refit_gap(fitted) <= count) {
         fitted += refit_gap(fitted);
     }
-    return fitted;
+    return (struct refit){fitted, refit_gap(fitted)};
 }
 
-// The paper refits for every batch. Where the model only recommends, so do the other fixed-batch
-// strategies until that grows slow.
-static bool always_refits(const struct search_settings *settings, const struct pool *pool)
+static struct refit last_refit_by_batches(const struct pool *pool, size_t count)
 {
-    return settings->strategy == SEARCH_PAPER ||
-           (settings->strategy != SEARCH_ADAPTIVE && pool->tried->len <= MOST_FITTED);
+    const size_t *starts = (const void *)pool->run_starts->data;
+    struct refit refit = {count, 0};
+    for (size_t runs = REFITTED_BATCHES; runs < pool->run_starts->len && starts[runs] < count;
+         runs += refit.spare) {
+        refit = (struct refit){starts[runs], (size_t)((double)runs * batch_growth)};
+    }
+    return refit;
+}
+
+static struct refit last_refit(enum search_strategy strategy, const struct pool *pool, size_t count)
+{
+    if (strategy == SEARCH_PAPER) {
+        return last_refit_by_batches(pool, count);
+    }
+    // Where the model only recommends, it is refitted each time until that grows slow.
+    if (strategy != SEARCH_ADAPTIVE && pool->tried->len <= MOST_FITTED) {
+        return (struct refit){count, refit_gap(count)};
+    }
+    return last_refit_by_trials(count);
 }
 
 void model_update(struct model **model, const struct space *space,
                   const struct search_settings *settings, const struct pool *pool, size_t count)
 {
-    const size_t fitted = always_refits(settings, pool) ? count : last_refit(count);
-    if (*model == NULL || (*model)->fitted != fitted || (*model)->count > count) {
-        const size_t spare = settings->strategy == SEARCH_PAPER ? 0 : refit_gap(fitted);
+    const struct refit refit = last_refit(settings->strategy, pool, count);
+    if (*model == NULL || (*model)->fitted != refit.fitted || (*model)->count > count ||
+        (*model)->spare != refit.spare) {
         model_free(*model);
-        *model = count > 0 ? model_new(space, settings, pool, fitted, spare) : NULL;
+        *model = count > 0 ? model_new(space, settings, pool, refit.fitted, refit.spare) : NULL;
     }
     if (*model != NULL && (*model)->count < count) {
         extend(*model, pool, count);
@@ -228,7 +261,7 @@ size_t model_rank(struct ranked *ranking, size_t most, const struct model *model
     size_t count = 0;
     for (size_t row = 0; row < model->gp->points.count; row++) {
         const struct ranked entry = {model->row_tried[row], worth(model, row)};
-        if ((own && entry.tried->own_scored == 0) ||
+        if ((own && entry.tried->own_successes == 0) ||
             (count == most && entry.mean <= ranking[most - 1].mean) ||
             is_ranked(ranking, count, entry.tried)) {
             continue;

@@ -3,6 +3,7 @@
 #define MOTHERLAB_SEARCH_MODEL_H
 
 #include "fit.h"
+#include "maximize.h"
 #include "pool.h"
 #include "scale.h"
 
@@ -14,9 +15,11 @@ struct model {
     // The first `fitted` observations set all of the above, with a row for each design. Each later
     // run of trials of one design is one more row.
     size_t fitted;
+    size_t spare; // how many such rows there is room for
     const struct tried **row_tried;
     size_t settled, settled_rows; // observations and rows before the last run, which may yet grow
     size_t count;                 // observations taken in
+    struct ceilings *ceilings;    // for scans, if the model will be extended by whole batches
 };
 
 // Makes `*model`, which may be NULL at first, that of the pool's first `count` observations. The
@@ -31,8 +34,8 @@ struct ranked {
     double mean;
 };
 
-// Finds up to `most` designs, best first, and returns how many. With `own`, only those that this
-// campaign has scored count.
+// Finds up to `most` designs, best first, and returns how many. With `own`, only those count
+// that have had a trial in this campaign that did not fail.
 size_t model_rank(struct ranked *ranking, size_t most, const struct model *model, bool own);
 
 #endif

@@ -78,6 +78,7 @@ static struct candidate best_within_reach(const struct turn *turn, const struct 
     struct objective objective = turn_objective(turn, model, incumbent);
     objective.penalty = rule_out;
     objective.context = turn;
+    objective.ceilings = model->ceilings;
     if (situation->build_seconds <= body_allowance(turn)) {
         return maximize(turn, model, &objective);
     }

@@ -25,12 +25,14 @@ struct pool *pool_new(void)
     pool->tried_by = g_ptr_array_new();
     pool->tried = g_ptr_array_new_with_free_func(g_free);
     pool->by_design = g_hash_table_new(hash_design, same_design);
+    pool->run_starts = g_array_new(false, false, sizeof(size_t));
     return pool;
 }
 
 void pool_free(struct pool *pool)
 {
     if (pool != NULL) {
+        g_array_unref(pool->run_starts);
         g_hash_table_unref(pool->by_design);
         g_ptr_array_unref(pool->tried);
         g_ptr_array_unref(pool->tried_by);
@@ -72,6 +74,11 @@ static void add(struct pool *pool, const struct observation *observation)
     if (observation->purpose != SEARCH_PURPOSE_EARLIER) {
         tried->own_trials++;
         tried->own_scored += isfinite(observation->fitness) != 0;
+        tried->own_successes += !observation->failed && isfinite(observation->fitness);
+        const size_t index = pool->observations->len;
+        if (pool->run_starts->len == 0 || pool_tried_by(pool, index - 1) != tried) {
+            g_array_append_val(pool->run_starts, index);
+        }
     }
     g_array_append_vals(pool->observations, observation, 1);
     g_ptr_array_add(pool->tried_by, tried);

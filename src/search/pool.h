@@ -10,8 +10,8 @@ struct tried {
     struct design design;
     size_t index; // in the order of first trials
     int trials, failures;
-    double failure_score;       // that of the latest failure
-    int own_trials, own_scored; // by this campaign
+    double failure_score;                      // that of the latest failure
+    int own_trials, own_scored, own_successes; // by this campaign
 };
 
 struct pool {
@@ -19,6 +19,9 @@ struct pool {
     GPtrArray *tried_by;  // the struct tried of each observation
     GPtrArray *tried;     // struct tried, by index
     GHashTable *by_design;
+    // A size_t for each run of this campaign's trials of one design: the observation that begins
+    // it.
+    GArray *run_starts;
 };
 
 struct pool *pool_new(void);

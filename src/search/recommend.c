@@ -14,7 +14,7 @@ enum { FEWEST_FRESH = 5 };
 enum { MOST_RIVALS = 10 };
 
 struct summary {
-    int scored, unscored;
+    int scored, unscored, successes;
     double mean, error; // `error` is the mean's standard error
 };
 
@@ -33,6 +33,7 @@ static struct summary summarize(const struct search *search, const struct tried 
         }
         if (isfinite(trial->fitness)) {
             values[summary.scored++] = trial->fitness;
+            summary.successes += !trial->failed;
         } else {
             summary.unscored += trial->failed;
         }
@@ -90,7 +91,8 @@ static bool from_confirmation(struct search_best *best, struct search *search)
         }
         g_ptr_array_add(finalists, (void *)tried);
         const struct summary summary = summarize(search, tried, start, true);
-        if (summary.scored >= CLAMP(search->settings.confirm, 2, FEWEST_FRESH) &&
+        if (summary.successes > 0 &&
+            summary.scored >= CLAMP(search->settings.confirm, 2, FEWEST_FRESH) &&
             (winner == NULL || merit(&summary, &model->scale) > merit(&winning, &model->scale))) {
             winner = tried;
             winning = summary;

@@ -2,7 +2,8 @@
 // tiles, and the variance is at first computed at their centres alone. A posterior deviation is a
 // norm, so it can differ between two designs by no more than the prior deviation of their
 // difference. That bounds the acquisition over each tile, and tiles are opened in the order of
-// their bounds until none can beat the best design found.
+// their bounds until none can beat the best design found. With ceilings from an earlier scan, those
+// are the bounds.
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +15,30 @@ enum { TILE_EDGE = 3, TILE_AXES = 3, TILE_CELLS = TILE_EDGE * TILE_EDGE * TILE_E
 // Bounds are raised by this share of the prior deviation, which is far more than rounding moves
 // a mean or the root of a variance.
 static const double rounding_margin = 1e-6;
+
+struct ceilings {
+    double *sds;       // laid out as the grid of means; NULL until there has been a scan
+    size_t first_axis; // with `corner`, the designs that they are of
+    struct design corner;
+};
+
+struct ceilings *ceilings_new(void)
+{
+    return g_new0(struct ceilings, 1);
+}
+
+void ceilings_forget(struct ceilings *ceilings)
+{
+    g_clear_pointer(&ceilings->sds, g_free);
+}
+
+void ceilings_free(struct ceilings *ceilings)
+{
+    if (ceilings != NULL) {
+        ceilings_forget(ceilings);
+        g_free(ceilings);
+    }
+}
 
 struct tile {
     size_t index;
@@ -28,6 +53,7 @@ struct scan {
     struct tile *tiles;
     size_t tile_count;
     struct mean_grid grid;
+    double *ceilings; // laid out as the grid, or NULL
     double margin;
     struct gp_block *block;
     struct design pending[GP_BLOCK]; // designs that wait for a full prediction
@@ -98,13 +124,15 @@ static struct design tile_centre(const struct scan *scan, size_t index)
 struct cells {
     size_t count;
     struct design designs[TILE_CELLS];
+    size_t places[TILE_CELLS]; // in the grid
     double means[TILE_CELLS];
 };
 
 static void list_cells(struct cells *cells, const struct scan *scan, const struct tile *tile)
 {
     const struct design corner = tile_corner(scan, tile->index);
-    size_t places[TILE_CELLS] = {mean_grid_index(&scan->grid, &corner)};
+    size_t *places = cells->places;
+    places[0] = mean_grid_index(&scan->grid, &corner);
     size_t count = 1;
     cells->designs[0] = corner;
     for (size_t i = 0; i < scan->wide_count; i++) {
@@ -143,6 +171,10 @@ static void predict_pending(struct scan *scan)
     objective_predict(scan->block, scan->objective, scan->pending, scan->pending_count);
     for (size_t i = 0; i < scan->pending_count; i++) {
         objective_offer(&scan->best, scan->objective, &scan->pending[i], scan->block, i);
+        if (scan->ceilings != NULL) {
+            scan->ceilings[mean_grid_index(&scan->grid, &scan->pending[i])] =
+                sqrt(scan->block->variance[i]) + scan->margin;
+        }
     }
     scan->pending_count = 0;
 }
@@ -165,6 +197,33 @@ static void bound_deviations(struct scan *scan)
                 scan->block->variance[i] + reference_variance - 2 * scan->block->covariance[i];
             const double sd = fmin(sqrt(fmax(variance, 0)) + radius, ceiling) + scan->margin;
             scan->tiles[first + i] = (struct tile){.index = first + i, .sd = sd};
+        }
+    }
+}
+
+// Bounds the deviations afresh only if the ceilings are not yet known for these designs.
+static void take_ceilings(struct scan *scan, struct ceilings *ceilings)
+{
+    const struct design corner = objective_corner(scan->objective);
+    const bool known = ceilings->sds != NULL && ceilings->first_axis == scan->first_axis &&
+                       design_equal(&ceilings->corner, &corner);
+    if (!known) {
+        bound_deviations(scan);
+        ceilings_forget(ceilings);
+        *ceilings = (struct ceilings){g_new(double, scan->grid.size), scan->first_axis, corner};
+    }
+    scan->ceilings = ceilings->sds;
+    for (size_t t = 0; t < scan->tile_count; t++) {
+        struct tile *tile = &scan->tiles[t];
+        struct cells cells;
+        tile->index = t;
+        list_cells(&cells, scan, tile);
+        for (size_t i = 0; i < cells.count; i++) {
+            if (known) {
+                tile->sd = MAX(tile->sd, scan->ceilings[cells.places[i]]);
+            } else {
+                scan->ceilings[cells.places[i]] = tile->sd;
+            }
         }
     }
 }
@@ -207,6 +266,19 @@ static void keep_promising_tiles(struct scan *scan)
     qsort(scan->tiles, kept, sizeof *scan->tiles, by_falling_bound);
 }
 
+static bool is_worth_predicting(const struct scan *scan, const struct tile *tile,
+                                const struct cells *cells, size_t cell)
+{
+    const struct objective *objective = scan->objective;
+    const double sd = scan->ceilings != NULL ? scan->ceilings[cells->places[cell]] : tile->sd;
+    if (!could_win(scan, objective_bound(objective, cells->means[cell], sd))) {
+        return false;
+    }
+    // The many tried designs of a long campaign have the best bounds of all.
+    return scan->ceilings == NULL || objective->penalty == NULL ||
+           isfinite(objective->penalty(objective->context, &cells->designs[cell]));
+}
+
 static void search_tiles(struct scan *scan)
 {
     for (size_t t = 0; t < scan->tile_count && could_win(scan, scan->tiles[t].bound); t++) {
@@ -214,7 +286,7 @@ static void search_tiles(struct scan *scan)
         struct cells cells;
         list_cells(&cells, scan, tile);
         for (size_t i = 0; i < cells.count; i++) {
-            if (could_win(scan, objective_bound(scan->objective, cells.means[i], tile->sd))) {
+            if (is_worth_predicting(scan, tile, &cells, i)) {
                 scan->pending[scan->pending_count++] = cells.designs[i];
             }
             if (scan->pending_count == GP_BLOCK) {
@@ -236,10 +308,20 @@ struct candidate maximize_by_scan(const struct objective *objective)
     };
     shape_tiles(&scan);
     scan.tiles = g_new0(struct tile, scan.tile_count);
-    bound_deviations(&scan);
+    if (objective->ceilings != NULL) {
+        take_ceilings(&scan, objective->ceilings);
+    } else {
+        bound_deviations(&scan);
+    }
     bound_scores(&scan);
     keep_promising_tiles(&scan);
     search_tiles(&scan);
+    if (objective->ceilings != NULL && scan.best.found) {
+        // A prediction's last bits depend on its block, which here depends on the earlier scans.
+        scan.pending[scan.pending_count++] = scan.best.design;
+        scan.best.found = false;
+        predict_pending(&scan);
+    }
     g_free(scan.tiles);
     g_free(scan.grid.means);
     gp_block_free(scan.block);

@@ -127,7 +127,6 @@ struct objective turn_objective(const struct turn *turn, const struct model *mod
 static enum search_reason reason_for(const struct turn *turn, const struct candidate *candidate,
                                      double incumbent)
 {
-
     const struct tried *tried = pool_find(turn->search->pool, &candidate->design);
     if (tried != NULL && tried->own_trials > 0) {
         return SEARCH_REASON_REPEAT;

@@ -198,10 +198,11 @@ class Reports(unittest.TestCase):
             self.campaign("flat", "flat"),
             self.campaign("flat-too", "flat", seed=2, space=one_parameter, search={}),
             self.campaign("falls", "falls"),
+            self.campaign("falls-scored", "falls", task={"failure_fitness": 99}, search={}),
             self.campaign("huge", "huge"),
             self.campaign("single", budget="70s", search={"strategy": "random", "trials": 1}),
         ]
-        self.assertIn("No design has been scored yet", self.report(*folders).text)
+        self.assertIn("No design has had a successful trial", self.report(*folders).text)
 
     def test_what_is_missing_is_named(self):
         self.assertIn("holds no record", self.motherlab("report", "nowhere", status=2))

@@ -63,38 +63,95 @@ static void design_failures_are_avoided(void **state)
     }
 }
 
+static double always_falls(const struct design *design)
+{
+    return NAN;
+}
+
+static double one_stands(const struct design *design)
+{
+    return design->level[0] == 2 ? 500 : NAN;
+}
+
+static void a_design_that_has_only_failed_is_never_the_best(void **state)
+{
+    for (enum search_strategy strategy = 0; strategy <= SEARCH_RANDOM; strategy++) {
+        struct simulation run = {.space = SPACE(0, 4),
+                                 .settings = {strategy, .trials = 6, .confirm = 6},
+                                 .truth = always_falls,
+                                 .failure_fitness = 300,
+                                 .budget = 60};
+        struct simulation other = run;
+        simulate(&run);
+        assert_false(run.has_best);
+        simulation_clear(&run);
+
+        // Not even where a failure is scored better than the one success.
+        other.truth = one_stands;
+        simulate(&other);
+        assert_true(other.has_best);
+        assert_int_equal(other.best.design.level[0], 2);
+        simulation_clear(&other);
+    }
+}
+
+static void fresh_trials_that_all_fail_confirm_nothing(void **state)
+{
+    struct simulation run = {.space = SPACE(0, 4), .settings = {.confirm = 6}};
+    simulation_observe(&run, (struct observation){{{1}}, .fitness = 20});
+    for (int i = 0; i < 6; i++) {
+        simulation_observe(
+            &run,
+            (struct observation){{{1}}, SEARCH_PURPOSE_CONFIRM, .failed = true, .fitness = 300});
+    }
+    simulate(&run);
+    assert_false(run.best.confirmed);
+    assert_near(run.best.mean, 260, 1e-9);
+    simulation_clear(&run);
+}
+
 static double ripples(const struct design *design)
 {
     return sin(design->level[0]) + cos(0.3 * design->level[1]) * sin(0.4 * design->level[2]);
 }
 
+static void check_restarts(struct simulation unbroken, size_t least_batches)
+{
+    struct simulation restarted = unbroken;
+    restarted.restarts = true;
+    simulate(&unbroken);
+    simulate(&restarted);
+    assert_int_equal(restarted.batches->len, unbroken.batches->len);
+    assert_true(unbroken.batches->len >= least_batches);
+    for (size_t i = 0; i < unbroken.batches->len; i++) {
+        const struct search_batch *expected = batch_at(&unbroken, i);
+        const struct search_batch *batch = batch_at(&restarted, i);
+        assert_true(design_equal(&batch->design, &expected->design));
+        assert_int_equal(batch->trials, expected->trials);
+        assert_memory_equal(&batch->predicted_mean, &expected->predicted_mean, sizeof(double));
+    }
+    assert_true(restarted.best.low == unbroken.best.low);
+    simulation_clear(&unbroken);
+    simulation_clear(&restarted);
+}
+
 // https://github.com/scikit-optimize/scikit-optimize/issues/997
 static void a_restart_at_every_step_changes_nothing(void **state)
 {
-    for (enum search_strategy strategy = 0; strategy <= SEARCH_RANDOM; strategy++) {
-        struct simulation unbroken = {.space = SPACE(1, -4, 40, 40),
-                                      .settings = {strategy, .seed = 7, .trials = 3, .confirm = 6},
-                                      .truth = ripples,
-                                      .noise = 0.5,
-                                      .budget = 150,
-                                      .build_seconds = 5};
-        struct simulation restarted = unbroken;
-        restarted.restarts = true;
-        simulate(&unbroken);
-        simulate(&restarted);
-        assert_int_equal(restarted.batches->len, unbroken.batches->len);
-        assert_true(unbroken.batches->len > 15);
-        for (size_t i = 0; i < unbroken.batches->len; i++) {
-            const struct search_batch *expected = batch_at(&unbroken, i);
-            const struct search_batch *batch = batch_at(&restarted, i);
-            assert_true(design_equal(&batch->design, &expected->design));
-            assert_int_equal(batch->trials, expected->trials);
-            assert_memory_equal(&batch->predicted_mean, &expected->predicted_mean, sizeof(double));
-        }
-        assert_true(restarted.best.low == unbroken.best.low);
-        simulation_clear(&unbroken);
-        simulation_clear(&restarted);
+    struct simulation run = {.space = SPACE(1, -4, 40, 40),
+                             .settings = {.seed = 7, .trials = 3, .confirm = 6},
+                             .truth = ripples,
+                             .noise = 0.5,
+                             .budget = 150,
+                             .build_seconds = 5};
+    for (; run.settings.strategy <= SEARCH_RANDOM; run.settings.strategy++) {
+        check_restarts(run, 16);
     }
+    // Past 100 batches, a scan builds on what the earlier ones found.
+    run.space = SPACE(1, -4, 20, 20);
+    run.settings.strategy = SEARCH_PAPER;
+    run.budget = 140 * 8;
+    check_restarts(run, 140);
 }
 
 static double constant(const struct design *design)
@@ -245,6 +302,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repeats_are_deliberate_and_an_exhausted_grid_is_reported),
         cmocka_unit_test(design_failures_are_avoided),
+        cmocka_unit_test(a_design_that_has_only_failed_is_never_the_best),
+        cmocka_unit_test(fresh_trials_that_all_fail_confirm_nothing),
         cmocka_unit_test(a_restart_at_every_step_changes_nothing),
         cmocka_unit_test(constant_outcomes_lead_to_unvisited_designs),
         cmocka_unit_test(the_smallest_histories_give_a_suggestion),

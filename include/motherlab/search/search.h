@@ -92,7 +92,7 @@ enum search_status {
 };
 
 struct search_best {
-    struct design design;   // always one that this campaign tried and scored
+    struct design design;   // one that has succeeded in this campaign
     double mean, low, high; // with a 95% interval, in the fitness's units
     int trials;             // how many trials those figures rest on
     bool confirmed;         // they come from fresh trials alone
@@ -117,7 +117,7 @@ enum search_status search_next(struct search_batch *batch, struct search *search
                                const struct history *history,
                                const struct search_situation *situation);
 
-// The design to recommend now. False if no trial has been scored.
+// The design to recommend now. False if no trial has succeeded.
 bool search_recommend(struct search_best *best, struct search *search,
                       const struct history *history);
 

@@ -23,7 +23,7 @@ static void tell_best(struct page *page, const struct campaign_view *view)
     const struct record_best *best = &view->record->status.best;
     page_heading(page, "Best design");
     if (best->trials == 0) {
-        page_result(page, "No design has been scored yet.");
+        page_result(page, "No design has had a successful trial yet.");
         return;
     }
     g_autofree char *design = record_design_text(identity, &best->design);
