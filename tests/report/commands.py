@@ -99,7 +99,7 @@ class Reports(unittest.TestCase):
         self.assertNotIn("script", page.tags)
         self.assertNotRegex(page.text, r"\b(nan|inf)\b|\(null\)")
         linked = {Path(link).name for link in page.links}
-        self.assertEqual(linked, {file.name for file in (folders[0] / "figures").iterdir()})
+        self.assertEqual(linked, {file.name for file in (folders[0] / "figures").glob("[!.]*")})
         return page
 
     def test_campaigns_with_different_tasks_are_not_tested_against_each_other(self):
@@ -203,6 +203,28 @@ class Reports(unittest.TestCase):
             self.campaign("single", budget="70s", search={"strategy": "random", "trials": 1}),
         ]
         self.assertIn("No design has had a successful trial", self.report(*folders).text)
+
+    def test_a_second_report_clears_away_the_first_but_no_users_work(self):
+        out, other = self.campaign("first"), self.campaign("second", seed=2)
+        figures = out / "figures"
+        self.report(out, other)
+        self.report(out)  # checks that every file is linked
+
+        def restyle(name):
+            with open(figures / name, "a") as script:
+                script.write("# mine\n")
+
+        (figures / "notes.gp").write_text("# mine\n")
+        restyle("hours.gp")
+        self.motherlab("report", out, other)
+        self.assertEqual(list(figures.glob("parameters.*")), [])
+        self.assertEqual(len(list(figures.glob("hours.*"))), 4)
+        restyle("1-hours.gp")
+        for _ in range(2):
+            self.motherlab("report", out, other)
+        self.motherlab("report", out)
+        mine = {file.name for file in figures.glob("*.gp") if "# mine" in file.read_text()}
+        self.assertEqual(mine, {"notes.gp", "edited-1.hours.gp", "edited-1.1-hours.gp"})
 
     def test_what_is_missing_is_named(self):
         self.assertIn("holds no record", self.motherlab("report", "nowhere", status=2))

@@ -1,8 +1,8 @@
 #include "page.h"
 
 #include <errno.h>
-#include <stdio.h>
 
+#include "figure_files.h"
 #include "gnuplot.h"
 #include "motherlab/record/folder.h"
 #include "motherlab/report/report.h"
@@ -232,18 +232,6 @@ static bool assemble(GString *html, const struct page *page, const char *worksho
     return true;
 }
 
-static bool move_files(const char *from, const char *to, struct error *error)
-{
-    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *source = g_build_filename(from, name, NULL);
-        g_autofree char *target = g_build_filename(to, name, NULL);
-        if (rename(source, target) != 0)
-            return error_set(error, ERROR_STOP, "%s: %s", target, g_strerror(errno));
-    }
-    return true;
-}
-
 static bool save(const char *folder, const GString *html, struct error *error)
 {
     g_autofree char *path = g_build_filename(folder, REPORT_PAGE, NULL);
@@ -263,7 +251,7 @@ bool page_write(struct page *page, const char *folder, struct error *error)
     g_autoptr(GString) html = g_string_new(NULL);
     bool ok =
         gnuplot_draw(workshop, (struct figure **)page->figures->pdata, page->figures->len, error) &&
-        assemble(html, page, workshop, error) && move_files(workshop, figures, error) &&
+        assemble(html, page, workshop, error) && figure_files_replace(figures, workshop, error) &&
         save(folder, html, error);
     folder_remove(workshop, &(struct error){0});
     return ok;
