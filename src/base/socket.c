@@ -31,6 +31,13 @@ struct listener {
     void *context;
 };
 
+bool host_is_loopback(const char *host)
+{
+    return g_ascii_strcasecmp(host, "localhost") == 0 || g_str_equal(host, "::1") ||
+           g_str_equal(host, "[::1]") ||
+           (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host));
+}
+
 static bool is_abstract(const struct endpoint *endpoint)
 {
     return endpoint->any.sa_family == AF_UNIX && endpoint->local.sun_path[0] == '\0';

@@ -67,6 +67,13 @@ struct stop *stop_new_on_signals(void)
     return stop;
 }
 
+void stop_unblock_signals(void *context G_GNUC_UNUSED)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
 void stop_free(struct stop *stop)
 {
     if (!stop)

@@ -3,8 +3,7 @@
 
 #include "earlier.h"
 #include "motherlab/base/units.h"
-#include "motherlab/record/evolution.h"
-#include "motherlab/record/study.h"
+#include "motherlab/record/kind.h"
 #include "session.h"
 
 // A rig that takes no time must not fill the disk.
@@ -254,10 +253,8 @@ static struct search *start_search(const struct campaign *campaign)
 bool campaign_run(const struct campaign *campaign, const struct campaign_options *options,
                   struct error *error)
 {
-    if (study_record_exists(options->folder) || evolution_exists(options->folder))
-        return error_set(error, ERROR_INPUT,
-                         "%s holds a study or an experiment; choose another --out",
-                         options->folder);
+    if (!record_kind_may_write(options->folder, KIND_CAMPAIGN, error))
+        return false;
     // The physics rig repeats exactly whatever a power cut takes.
     bool durable = !options->repeatable && campaign->rig.kind != RIG_PHYSICS;
     struct session session = {

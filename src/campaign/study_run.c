@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "motherlab/base/parallel.h"
-#include "motherlab/record/evolution.h"
 #include "motherlab/record/folder.h"
+#include "motherlab/record/kind.h"
 #include "rehearsal.h"
 #include "study_plan.h"
 
@@ -194,9 +194,8 @@ static void list_missing_runs(struct work *work, const struct study_record *stor
 static bool take_up(struct work *work, struct error *error)
 {
     const char *folder = work->options->folder;
-    if (record_exists(folder) || evolution_exists(folder))
-        return error_set(error, ERROR_INPUT,
-                         "%s holds a campaign or an experiment; choose another --out", folder);
+    if (!record_kind_may_write(folder, KIND_STUDY, error))
+        return false;
     work->writer = study_writer_open(folder, error);
     struct study_record *stored = work->writer ? study_record_read(folder, error) : NULL;
     if (!stored)

@@ -57,13 +57,21 @@ bool arguments_int(int *value, const struct arguments *arguments, const char *na
     return true;
 }
 
+bool arguments_apply(struct document *document, const struct arguments *arguments,
+                     struct error *error)
+{
+    for (const char *const *set = arguments_list(arguments, "set"); *set; set++)
+        if (!document_set(document, *set, error))
+            return false;
+    return true;
+}
+
 struct document *arguments_document(const struct arguments *arguments, const char *path,
                                     struct error *error)
 {
     struct document *document = document_load(path, error);
-    for (const char *const *set = arguments_list(arguments, "set"); document && *set; set++)
-        if (!document_set(document, *set, error))
-            g_clear_pointer(&document, document_free);
+    if (document && !arguments_apply(document, arguments, error))
+        g_clear_pointer(&document, document_free);
     return document;
 }
 

@@ -58,6 +58,9 @@ const char *const *arguments_list(const struct arguments *arguments, const char 
 // Leaves `value` alone if the option was not given.
 bool arguments_int(int *value, const struct arguments *arguments, const char *name, int low,
                    int high, struct error *error);
+// Applies each --set.
+bool arguments_apply(struct document *document, const struct arguments *arguments,
+                     struct error *error);
 // Loads a YAML file and applies each --set.
 struct document *arguments_document(const struct arguments *arguments, const char *path,
                                     struct error *error);

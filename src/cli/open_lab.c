@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "motherlab/base/socket.h"
 #include "motherlab/lab/lab.h"
 
 // A lab rig whose `answer` first has the chore done in the twin.
@@ -109,9 +110,7 @@ static bool start_twin_inside(struct lab_site *site, const struct rig_options *o
 
 static bool is_on_this_machine(const char *address)
 {
-    return g_str_has_prefix(address, "unix:") || g_str_equal(address, "localhost") ||
-           g_str_equal(address, "::1") ||
-           (g_str_has_prefix(address, "127.") && g_hostname_is_ip_address(address));
+    return g_str_has_prefix(address, "unix:") || host_is_loopback(address);
 }
 
 static bool open_site(struct lab_site *site, const struct rig_options *options, struct error *error)

@@ -1,7 +1,6 @@
 // motherlab setup: commissions a lab, one step at a time.
 #include "setup.h"
 
-#include <ftw.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include "motherlab/campaign/campaign.h"
 #include "motherlab/lab/setup.h"
 #include "motherlab/record/campaign.h"
+#include "motherlab/record/folder.h"
 #include "open_lab.h"
 
 static bool setup_cubes(const struct arguments *arguments G_GNUC_UNUSED,
@@ -59,12 +59,6 @@ static const struct step steps[] = {
     {"stock", setup_stock},
 };
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 static bool run_in_folder(const struct step *step, const struct arguments *arguments,
                           const char *folder, struct error *error)
 {
@@ -104,16 +98,14 @@ static bool run_for_campaign(const struct step *step, const struct arguments *ar
     if (!record)
         return false;
     struct document *lab = lab_of_campaign(record, arguments->operands[1], error);
-    bool done = lab != NULL;
-    for (const char *const *set = arguments_list(arguments, "set"); done && *set; set++)
-        done = document_set(lab, *set, error);
     const struct rig_options options = {.kind = RIG_LAB,
                                         .lab = lab,
                                         .folder = folder,
                                         .seed = (uint64_t)record->identity.seed,
                                         .elapsed_s = record->status.elapsed_s,
                                         .log = arguments->log};
-    done = done && step->run(arguments, &options, error);
+    const bool done =
+        lab && arguments_apply(lab, arguments, error) && step->run(arguments, &options, error);
     document_free(lab);
     record_free(record);
     return done;
@@ -133,8 +125,7 @@ static bool run_step(const struct step *step, const struct arguments *arguments,
     if (!scratch)
         return error_set(error, ERROR_STOP, "%s", failure->message);
     const bool done = run_in_folder(step, arguments, scratch, error);
-    const int open_folders = 4;
-    nftw(scratch, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
+    folder_remove(scratch, &(struct error){0});
     return done;
 }
 

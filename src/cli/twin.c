@@ -6,25 +6,13 @@
 #include "file_kind.h"
 #include "open_lab.h"
 
-static void wake(void *context G_GNUC_UNUSED, short revents G_GNUC_UNUSED)
-{
-}
-
-static bool is_stopped(void *context)
-{
-    return stop_requested(context);
-}
-
 static void serve(const struct lab_site *site, struct stop *stop)
 {
-    struct loop_watch *watch = loop_watch_new(site->loop, stop_fd(stop), POLLIN, wake, NULL);
-
     printf("Serving a simulated %s at %s, with %zu cubes and %zu cameras. Ctrl-C ends it.\n",
            arm_model_names[site->settings.arm.model], site->settings.arm.address,
            cubes_settings_count(&site->settings.cubes), site->settings.cameras.devices.count);
     (void)fflush(stdout);
-    loop_wait(site->loop, INFINITY, is_stopped, stop);
-    loop_watch_free(watch);
+    loop_await_fd(site->loop, stop_fd(stop), POLLIN, INFINITY);
 }
 
 static bool run_twin(const struct arguments *arguments, struct error *error)

@@ -95,7 +95,7 @@ static struct http_response get_campaign(const struct call *call)
     struct error error = {0};
     GBytes *json = progress_read(call->api->progress, folder, &error);
     return json ? (struct http_response){MHD_HTTP_OK, "application/json", json, NULL}
-                : refuse(&error);
+                : http_refusal(MHD_HTTP_CONFLICT, error.text);
 }
 
 static struct http_response get_report(const struct call *call)

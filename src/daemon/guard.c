@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/random.h>
 
+#include "motherlab/base/socket.h"
+
 enum { SHORTEST_TOKEN = 16 };
 
 static bool write_token(const char *path, struct error *error)
@@ -30,22 +32,15 @@ static bool read_token(struct guard *guard, const char *state, struct error *err
         return error_set(error, ERROR_STOP, "%s", problem->message);
     return strlen(g_strstrip(guard->token)) >= SHORTEST_TOKEN ||
            error_set(error, ERROR_INPUT,
-                     "%s: a token needs at least %d characters; delete the "
-                     "file to get a new one",
+                     "%s: a token needs at least %d characters; delete the file to get a new one",
                      path, SHORTEST_TOKEN);
-}
-
-static bool is_loopback(const char *host)
-{
-    return g_ascii_strcasecmp(host, "localhost") == 0 || g_str_equal(host, "[::1]") ||
-           (g_hostname_is_ip_address(host) && g_str_has_prefix(host, "127."));
 }
 
 bool guard_init(struct guard *guard, const char *state, const char *listening_host,
                 const char *const *further_hosts, struct error *error)
 {
     // Further names mean that a proxy brings other machines' requests to a loopback socket.
-    *guard = (struct guard){.open_reading = is_loopback(listening_host) && !further_hosts[0]};
+    *guard = (struct guard){.open_reading = host_is_loopback(listening_host) && !further_hosts[0]};
     g_autoptr(GStrvBuilder) hosts = g_strv_builder_new();
     g_autofree char *multicast_name = g_strconcat(g_get_host_name(), ".local", NULL);
     g_strv_builder_add(hosts, "localhost");

@@ -68,11 +68,9 @@ static GBytes *read_progress(const char *folder, struct error *error)
     const struct record_best *best = &record->status.best;
     g_autofree char *design = best->trials ? record_design_text(identity, &best->design) : NULL;
     json_t *progress = summary_to_json(record);
-    json_object_update_missing_new(
-        progress, json_pack("{s:f, s:s?, s:s?, s:b, s:s?, s:o, s:o?}", "budget_hours",
-                            identity->budget_s / 3600, "fitness", identity->fitness, "unit",
-                            identity->unit, "maximize", identity->maximize, "best_text", design,
-                            "curve", curve_to_json(record), "walk", walk_to_json(record)));
+    json_object_update_new(
+        progress, json_pack("{s:b, s:s?, s:o, s:o?}", "maximize", identity->maximize, "best_text",
+                            design, "curve", curve_to_json(record), "walk", walk_to_json(record)));
     record_free(record);
     return http_json(0, progress).body;
 }

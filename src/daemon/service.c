@@ -174,7 +174,7 @@ static bool stop_campaign(struct service *service, int id, struct error *error)
         return false;
     if (state == QUEUE_FINISHED || state == QUEUE_FAILED)
         return error_set(error, ERROR_STOP, "campaign %d has already ended", id);
-    // Both are stored at once, so that a crash while it parks does not start anything.
+    // A pause is stored before the stop and lifted after it, so that a crash starts nothing.
     return (state != QUEUE_RUNNING || !others_wait(service) || set_paused(service, true, error)) &&
            queue_set_state(service->queue, id, QUEUE_STOPPED, NULL, error) &&
            (state != QUEUE_RUNNING || others_wait(service) || set_paused(service, false, error));

@@ -23,7 +23,7 @@ struct service {
     int running_id; // 0 for none
 };
 
-// `folder` exists, and belongs to this process.
+// The state folder exists, and belongs to this process.
 struct service *service_open(const struct daemon_options *options, struct error *error);
 void service_close(struct service *service);
 

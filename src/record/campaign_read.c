@@ -441,32 +441,19 @@ void record_free(struct record *record)
     g_free(record);
 }
 
-static GBytes *read_blob(struct database *db, const char *sql, const struct sql_value *values)
-{
-    struct query *query = database_query(db, sql, values);
-    size_t size = 0;
-    const void *bytes = query_next(query) ? query_blob(query, 0, &size) : NULL;
-    GBytes *blob = bytes ? g_bytes_new(bytes, size) : NULL;
-    query_end(query);
-    return blob;
-}
-
 GArray *record_read_path(const struct record *record, int trial)
 {
-    g_autoptr(GBytes) blob =
-        read_blob(record->db, "SELECT path FROM trial WHERE number = ?", SQL(sql_int(trial)));
+    struct query *row =
+        database_query(record->db, "SELECT path FROM trial WHERE number = ?", SQL(sql_int(trial)));
     size_t size = 0;
-    const struct stored_pose *stored = blob ? g_bytes_get_data(blob, &size) : NULL;
+    const char *bytes = query_next(row) ? query_blob(row, 0, &size) : NULL;
     GArray *path = g_array_new(FALSE, FALSE, sizeof(struct record_pose));
-    for (size_t i = 0; i < size / sizeof *stored; i++) {
-        struct record_pose pose = {stored[i].x_mm, stored[i].y_mm, stored[i].heading_deg};
+    struct stored_pose stored;
+    for (size_t at = 0; at + sizeof stored <= size; at += sizeof stored) {
+        memcpy(&stored, bytes + at, sizeof stored); // SQLite does not align it
+        struct record_pose pose = {stored.x_mm, stored.y_mm, stored.heading_deg};
         g_array_append_val(path, pose);
     }
+    query_end(row);
     return path;
-}
-
-GBytes *record_read_photo(const struct record *record)
-{
-    return read_blob(record->db,
-                     "SELECT photo FROM event WHERE kind = 'request' ORDER BY rowid DESC", NULL);
 }

@@ -3,9 +3,8 @@
 #include <unistd.h>
 
 #include "evolution_schema.h"
-#include "motherlab/record/campaign.h"
 #include "motherlab/record/folder.h"
-#include "motherlab/record/study.h"
+#include "motherlab/record/kind.h"
 
 struct evolution_writer {
     int lock;
@@ -14,11 +13,8 @@ struct evolution_writer {
 
 struct evolution_writer *evolution_writer_open(const char *folder, struct error *error)
 {
-    if (record_exists(folder) || study_record_exists(folder)) {
-        error_set(error, ERROR_INPUT, "%s holds a campaign or a study; choose another folder",
-                  folder);
+    if (!record_kind_may_write(folder, KIND_EVOLUTION, error))
         return NULL;
-    }
     int lock = folder_lock(folder, error);
     if (lock < 0)
         return NULL;

@@ -1,46 +1,32 @@
 #include "motherlab/report/report.h"
 
-#include "motherlab/record/campaign.h"
-#include "motherlab/record/evolution.h"
-#include "motherlab/record/study.h"
+#include "motherlab/record/kind.h"
 #include "parts.h"
 
-static const struct record_kind {
-    const char *name;
-    bool (*exists)(const char *folder);
-    bool (*report)(struct page *page, const char *const *folders, size_t count,
-                   struct error *error);
-} kinds[] = {
-    {"a campaign", record_exists, report_campaigns},
-    {"a study", study_record_exists, report_studies},
-    {"an evolution experiment", evolution_exists, report_evolutions},
+static bool (*const reporters[])(struct page *page, const char *const *folders, size_t count,
+                                 struct error *error) = {
+    [KIND_CAMPAIGN] = report_campaigns,
+    [KIND_STUDY] = report_studies,
+    [KIND_EVOLUTION] = report_evolutions,
 };
 
-static const struct record_kind *kind_in(const char *folder, struct error *error)
+static bool find_common_kind(enum record_kind *common, const char *const *folders, size_t count,
+                             struct error *error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (kinds[i].exists(folder))
-            return &kinds[i];
-    error_set(error, ERROR_INPUT,
-              "%s holds no record; name a folder that was the --out of run, study or evolve",
-              folder);
-    return NULL;
-}
-
-static const struct record_kind *common_kind(const char *const *folders, size_t count,
-                                             struct error *error)
-{
-    const struct record_kind *first = kind_in(folders[0], error);
-    for (size_t i = 1; first && i < count; i++) {
-        const struct record_kind *kind = kind_in(folders[i], error);
-        if (kind && kind != first)
-            error_set(error, ERROR_INPUT,
-                      "%s holds %s and %s holds %s; compare records of one kind", folders[0],
-                      first->name, folders[i], kind->name);
-        if (kind != first)
-            return NULL;
+    for (size_t i = 0; i < count; i++) {
+        const enum record_kind kind = record_kind_in(folders[i]);
+        if (kind == KIND_NONE)
+            return error_set(
+                error, ERROR_INPUT,
+                "%s holds no record; name a folder that was the --out of run, study or evolve",
+                folders[i]);
+        if (i > 0 && kind != *common)
+            return error_set(error, ERROR_INPUT,
+                             "%s holds %s and %s holds %s; compare records of one kind", folders[0],
+                             record_kind_name(*common), folders[i], record_kind_name(kind));
+        *common = kind;
     }
-    return first;
+    return true;
 }
 
 bool report_write(const char *const *folders, size_t count, const char *out, struct error *error)
@@ -49,11 +35,11 @@ bool report_write(const char *const *folders, size_t count, const char *out, str
         return error_set(error, ERROR_INPUT,
                          "a report takes 1 to %d folders; to compare more campaigns, run a study",
                          REPORT_MAX_FOLDERS);
-    const struct record_kind *kind = common_kind(folders, count, error);
-    if (!kind)
+    enum record_kind kind = KIND_CAMPAIGN;
+    if (!find_common_kind(&kind, folders, count, error))
         return false;
     struct page *page = page_new();
-    bool ok = kind->report(page, folders, count, error) && page_write(page, out, error);
+    bool ok = reporters[kind](page, folders, count, error) && page_write(page, out, error);
     page_free(page);
     return ok;
 }

@@ -69,9 +69,8 @@ static bool ask(struct command_rig *command, struct reply *reply, json_t *reques
     g_clear_pointer(&command->process, process_end);
     if (error->kind == ERROR_RETRY && ++command->breakdowns == MOST_BREAKDOWNS)
         error->kind = ERROR_STOP;
-    g_autofree char *text = g_utf8_make_valid(error->text, -1);
     return error_set(error, error->kind, "the command rig '%s' %s", command->options->command[0],
-                     text);
+                     error->text);
 }
 
 static void name_child(char child[RIG_NAME_SIZE], const struct command_rig *command)

@@ -59,10 +59,7 @@ static void note_closed(void *context, int code)
 // Runs between fork and exec.
 static void prepare_child(void *context)
 {
-    (void)context;
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    stop_unblock_signals(context);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGTTOU, SIG_IGN); // it may write to a terminal from its background group
     setpgid(0, 0);

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "motherlab/record/database.h"
 #include "stage.h"
 
 #define PAPER "budget: 3h\ncosts: {trial: 1min}\nsearch: {strategy: paper, trials: 3}"
@@ -48,8 +49,9 @@ static void a_fault_that_stays_needs_a_person(void **state)
     assert_contains(stage->error.text, "8 times in a row");
     assert_int_equal(stage->record->status.state, RECORD_WAITING);
     assert_true(stage->parks > 0);
-    g_autoptr(GBytes) photo = record_read_photo(stage->record);
-    assert_int_equal(g_bytes_get_size(photo), 5);
+    assert_int_equal(database_int(stage->record->db,
+                                  "SELECT length(photo) FROM event WHERE kind = 'request'", NULL),
+                     5);
 
     assert_false(stage_run(stage, PAPER));
     assert_int_equal(stage->answers, 0);

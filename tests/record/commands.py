@@ -145,6 +145,20 @@ class Records(unittest.TestCase):
             after = self.exported("--generations")
             self.assertEqual((after[:2] + after[3:5], len(after)), (before, 6))
 
+    def test_champions_whose_measures_are_all_undefined_are_reported(self):
+        execute(self.restore("evolution"), "UPDATE champion SET metabolic_efficiency = NULL")
+        self.output("report", ".")
+
+    def test_a_folder_holds_one_kind_of_record(self):
+        kinds = ["campaign", "study", "evolution"]
+        for held in kinds:
+            path = self.restore(held)
+            for kind in set(kinds) - {held}:
+                done = self.call(*WRITERS[kind])
+                self.assertEqual(done.returncode, 2, done.stderr)
+                self.assertRegex(done.stderr, f"holds an? {held}")
+            self.assertEqual(os.listdir(self.folder), [path.name])
+
     def test_a_queue_opens_whole_and_goes_on(self):
         self.restore("queue")
         daemon = subprocess.Popen([PROGRAM, *WRITERS["queue"], "--quiet"], cwd=self.folder)
@@ -234,7 +248,9 @@ class Records(unittest.TestCase):
 
     def test_a_killed_record_reads_whole_from_a_read_only_folder(self):
         # Root may write anywhere, and another user may not reach the build folder.
-        options = {"program": shutil.copy(PROGRAM, self.root)}
+        public = self.enterContext(tempfile.TemporaryDirectory())
+        options = {"program": shutil.copy(PROGRAM, public)}
+        os.chmod(public, 0o755)
         self.root.chmod(0o755)
         if os.geteuid() == 0:
             options.update(user=NOBODY, group=NOBODY, extra_groups=[])

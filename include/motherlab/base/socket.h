@@ -10,6 +10,9 @@
 
 struct listener;
 
+// Whether a host's name or address can only mean this machine.
+bool host_is_loopback(const char *host);
+
 // Returns a connected, non-blocking descriptor, or -1 with errno set and an ERROR_RETRY
 // (ERROR_INPUT for a malformed address). It waits through the loop, so no callback may call it.
 int socket_connect(struct loop *loop, const char *address, double deadline_s, struct error *error);

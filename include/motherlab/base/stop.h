@@ -11,6 +11,8 @@ struct stop *stop_new(void);
 // A stop that SIGINT, SIGTERM or SIGHUP requests; a second signal ends the process at once. It
 // blocks those signals, so make it before any thread, and unblock them in a child process.
 struct stop *stop_new_on_signals(void);
+// For between fork and exec, in the form that g_spawn takes. It ignores its argument.
+void stop_unblock_signals(void *context);
 
 void stop_free(struct stop *stop);
 void stop_request(struct stop *stop);

@@ -197,8 +197,6 @@ void record_free(struct record *record);
 
 // A new array of struct record_pose at even times, which is empty if the rig saw no path.
 GArray *record_read_path(const struct record *record, int trial);
-// The picture that came with the latest request to a person, as a JPEG, or NULL.
-GBytes *record_read_photo(const struct record *record);
 
 // A parameter's value as text, without its unit. Free it with g_free.
 char *record_level_text(const struct record_parameter *parameter, size_t level);

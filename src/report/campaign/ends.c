@@ -96,7 +96,9 @@ static void highlight_leaders(struct arena *arena)
     g_autoptr(GPtrArray) leaders = g_ptr_array_new();
     for (size_t i = 0; i < record->iteration_count; i++) {
         const struct record_iteration *iteration = &record->iterations[i];
-        if (iteration->best.trials == 0)
+        if (iteration->best.trials == 0 ||
+            (i > 0 && iteration[-1].best.trials > 0 &&
+             same_design(&iteration->best.design, &iteration[-1].best.design)))
             continue;
         const struct record_iteration *leader = first_with(record, &iteration->best.design);
         if (leader != final && !g_ptr_array_find(leaders, leader, NULL))

@@ -10,7 +10,7 @@ const struct measure_kind measure_kinds[MEASURES] = {
     [MEASURE_WORK] = {"work_per_link", "Work per link", .cost = true, .ratio = true},
 };
 
-double measure_of(const struct evolution_champion *champion, enum measure measure)
+static double measure_of(const struct evolution_champion *champion, enum measure measure)
 {
     const struct evolution_measures *found = &champion->measures;
     const double values[MEASURES] = {found->north, found->path_efficiency,

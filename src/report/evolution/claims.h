@@ -23,8 +23,6 @@ struct measure_kind {
 
 extern const struct measure_kind measure_kinds[MEASURES];
 
-double measure_of(const struct evolution_champion *champion, enum measure measure);
-
 // Symmetric if s is at least 0.9, asymmetric if it is at most 0.1, and otherwise neither.
 bool champion_is_in_class(const struct evolution_champion *champion,
                           enum evolution_fitness fitness);

@@ -212,6 +212,7 @@ void figure_layer(struct figure *figure, const struct table *table, const char *
     if (table->rows == 0)
         return;
     begin_layer(figure);
+    figure->has_data = true;
     g_string_append_printf(figure->layers, "'%s' ", table->file);
     va_list arguments;
     va_start(arguments, format);
@@ -231,7 +232,8 @@ void figure_key(struct figure *figure, const char *format, ...)
 
 void figure_plot(struct figure *figure)
 {
-    figure_set(figure, "plot %s", figure->layers->len ? figure->layers->str : "NaN notitle");
+    figure_set(figure, "plot %s", figure->has_data ? figure->layers->str : "NaN notitle");
+    figure->has_data = false;
     g_string_truncate(figure->layers, 0);
 }
 

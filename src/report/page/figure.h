@@ -29,6 +29,7 @@ struct figure {
     GString *script;
     GPtrArray *tables;
     GString *layers; // of the plot being put together
+    bool has_data;   // those layers are more than entries of the key
     GStringChunk *strings;
 };
 

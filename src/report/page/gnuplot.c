@@ -1,6 +1,6 @@
 #include "gnuplot.h"
 
-#include <signal.h>
+#include "motherlab/base/stop.h"
 
 static bool write_file(const char *folder, const char *name, const char *text, struct error *error)
 {
@@ -22,20 +22,13 @@ static bool write_sources(const char *folder, const struct figure *figure, const
     return write_file(folder, script_name, script, error);
 }
 
-static void unblock_signals(void *context G_GNUC_UNUSED)
-{
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
 static bool run(const char *folder, char **command, struct error *error)
 {
     g_autoptr(GError) failure = NULL;
     g_autofree char *complaint = NULL;
     int status;
     if (!g_spawn_sync(folder, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                      unblock_signals, NULL, NULL, &complaint, &status, &failure))
+                      stop_unblock_signals, NULL, NULL, &complaint, &status, &failure))
         return error_set(error, ERROR_STOP, "%s; reports need gnuplot (Debian's gnuplot-nox)",
                          failure->message);
     if (g_spawn_check_wait_status(status, &failure))
