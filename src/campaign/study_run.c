@@ -108,6 +108,15 @@ static GArray *curve_of(const struct record *record)
     return points;
 }
 
+// A run in which every design failed has no best, and must still count against its variant.
+static double final_score(const struct record *record)
+{
+    for (size_t i = 0; !record->status.best.trials && i < record->trial_count; i++)
+        if (record->trials[i].outcome == OUTCOME_DESIGN_FAILURE)
+            return record->trials[i].fitness;
+    return record->status.best.mean;
+}
+
 static bool store_run(struct work *work, const struct item *item, const struct record *record,
                       double validated, struct error *error)
 {
@@ -122,7 +131,7 @@ static bool store_run(struct work *work, const struct item *item, const struct r
         .builds = record->status.builds,
         .trials = record->status.trials,
         .design = design,
-        .mean = best->mean,
+        .mean = final_score(record),
         .low = best->low,
         .high = best->high,
         .validated = validated,

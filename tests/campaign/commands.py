@@ -219,6 +219,14 @@ class Commands(unittest.TestCase):
             with self.subTest(path):
                 self.call(PROGRAM, "check", path)
 
+    def test_a_run_of_nothing_but_failures_counts_in_its_study(self):
+        self.plan("falls")
+        study = self.folder / "study.yaml"
+        study.write_text("campaign: campaign.yaml\nseeds: 2\n"
+                         "set: {space.control.x: 2, task.failure_fitness: 99}\n")
+        self.call(PROGRAM, "study", study, "--out", self.out)
+        self.assertEqual([variant["mean"] for variant in self.show()["variants"]], [99])
+
     def test_a_study_gives_the_same_over_mpi_ranks(self):
         if not shutil.which("mpirun"):
             self.skipTest("needs mpirun")
