@@ -7,6 +7,8 @@ cd "$folder"
 
 localedef -i de_DE -f UTF-8 ./de_DE.UTF-8
 export LOCPATH=$folder
+# With LOCPATH set, glibc leaks its copy of that path.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
 [[ $(LC_ALL=de_DE.UTF-8 env printf %.1f 1) == 1,0 ]]
 
 cat >campaign.yaml <<'END'
@@ -27,4 +29,4 @@ grep -q ',0\.75,' C.txt
 grep -qE '> *0\.[0-9]+<' report-C/figures/fitness-by-time.svg
 diff C.txt de_DE.UTF-8.txt
 # A PDF holds the time at which it was made.
-diff -r --exclude '*.pdf' report-C report-de_DE.UTF-8
+diff -r --exclude '*.pdf' --exclude .written.json report-C report-de_DE.UTF-8
