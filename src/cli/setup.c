@@ -94,6 +94,10 @@ static struct document *lab_of_campaign(const struct record *record, const char 
 static bool run_for_campaign(const struct step *step, const struct arguments *arguments,
                              const char *folder, struct error *error)
 {
+    if (folder_is_locked(folder))
+        return error_set(error, ERROR_INPUT,
+                         "a campaign is running in %s; stop it first, or answer its request",
+                         folder);
     struct record *record = record_read(folder, RECORD_SUMMARY, error);
     if (!record)
         return false;

@@ -62,6 +62,9 @@ for (const kind of ['protective_stop', 'emergency_stop', 'controller_restart']) 
     const { campaign } = await daemon.reach('it waits', ({ state }) => state === 'waiting');
     await sleep(1000);
     assert.equal((await daemon.status()).campaign.trials, campaign.trials);
+    const folder = path.join(daemon.state, (await daemon.status()).queue[0].folder);
+    await assert.rejects(run(program, ['setup', 'stock', 'config/lab.twin.yaml', '--out', folder]),
+      { code: 2, stderr: /stop it first/ });
     assert.equal(daemon.cli('answer').status, 0);
     const { queue } = await daemon.reach('it has ended', ({ state }) => state === 'idle');
     await until('the end is told', () => titles(hook).length >= 2);
