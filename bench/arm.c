@@ -62,7 +62,7 @@ static void start_controller(struct bench *bench, bool simulated)
     const struct controller_setup setup = {.address = bench->settings.address,
                                            .joints = bench->settings.home,
                                            .settings = &bench->controller_settings,
-                                           .room = {NULL, outputs_changed, bench}};
+                                           .room = {nullptr, outputs_changed, bench}};
     bench->controller = controller_new(bench->loop, setup, &bench->error);
     require(bench, bench->controller);
 }
@@ -109,7 +109,7 @@ static void time_decoding(void)
                                         RTDE_VECTOR6D, RTDE_UINT64, RTDE_UINT64, RTDE_INT32,
                                         RTDE_INT32, RTDE_UINT32, RTDE_INT32, RTDE_INT32, RTDE_INT32,
                                         RTDE_INT32, RTDE_VECTOR6D}};
-    double values[40] = {0};
+    double values[40] = {};
     g_autoptr(GByteArray) packet = g_byte_array_new();
     rtde_encode_data(packet, true, &recipe, values);
     const double start_s = cpu_s();
@@ -124,7 +124,7 @@ static void time_decoding(void)
 
 static void pick_and_place(struct bench *bench, struct arm *arm)
 {
-    const struct arm_move usual = {0};
+    const struct arm_move usual = {};
     const struct arm_load cube = {transform_identity(), {0.06, 0.06, 0.06}, 0.15};
     struct error *error = &bench->error;
     for (int leg = 0; leg < 2; leg++) {
@@ -146,7 +146,7 @@ static void measure_cost(struct bench *bench)
     time_checks(bench, 10);
     time_checks(bench, 100);
     start_controller(bench, true);
-    struct arm *arm = arm_new(bench->loop, &bench->settings, NULL);
+    struct arm *arm = arm_new(bench->loop, &bench->settings, nullptr);
     const double start_s = cpu_s();
     for (int trial = 1; trial * trial_s <= night_s; trial++) {
         pick_and_place(bench, arm);
@@ -160,7 +160,7 @@ static void measure_cost(struct bench *bench)
 // The victim: a daemon that heats, and perhaps lays a bead, until it is killed.
 static void be_daemon(struct bench *bench, bool bead)
 {
-    struct arm *arm = arm_new(loop_new((struct loop_clock){0}), &bench->settings, NULL);
+    struct arm *arm = arm_new(loop_new((struct loop_clock){}), &bench->settings, nullptr);
     const struct transform far = from_home(bench, 0, -0.3, 0);
     require(bench, arm_heat(arm, 600, &bench->error));
     require(bench, bead ? arm_lay_bead(arm, far, (struct arm_move){.speed = 0.05}, &bench->error)
@@ -194,7 +194,7 @@ static double kill_daemon(struct bench *bench, bool bead, double after_s)
     g_assert(started && (!bead || bench->outputs >> bench->settings.pins.valve & 1));
     loop_wait(bench->loop, killed_s + 20, is_cold, bench);
     loop_sleep(bench->loop, 0.5);
-    waitpid(daemon, NULL, 0);
+    waitpid(daemon, nullptr, 0);
     g_assert(!is_hot(bench) && !controller_truth(bench->controller).stopped);
     return killed_s;
 }
@@ -219,7 +219,7 @@ static void measure_kills(struct bench *bench)
 
 int main(int argc, char **argv)
 {
-    struct bench bench = {0};
+    struct bench bench = {};
     const bool kills = argc == 2 && strcmp(argv[1], "kill") == 0;
     if (!kills && (argc != 2 || strcmp(argv[1], "cost") != 0)) {
         (void)fputs("usage: bench_arm cost|kill\n", stderr);

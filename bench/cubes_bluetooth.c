@@ -70,7 +70,7 @@ static void on_hang_up(void *context, int code)
 static void on_call(void *context, short revents)
 {
     struct module *module = context;
-    int fd = accept(module->listener, NULL, NULL);
+    int fd = accept(module->listener, nullptr, nullptr);
     if (fd < 0)
         return;
     stream_free(module->air);
@@ -106,8 +106,8 @@ static bool computer_has_key(struct scene *scene, int index)
     g_autofree char *path =
         g_strdup_printf("/org/bluez/hci%d/dev_00_AA_01_0%d_00_0%d", index, index + 2, index + 2);
     int paired = 0;
-    sd_bus_get_property_trivial(scene->bus, "org.bluez", path, "org.bluez.Device1", "Paired", NULL,
-                                'b', &paired);
+    sd_bus_get_property_trivial(scene->bus, "org.bluez", path, "org.bluez.Device1", "Paired",
+                                nullptr, 'b', &paired);
     return paired;
 }
 
@@ -129,7 +129,7 @@ static int give_pin(sd_bus_message *request, void *context, sd_bus_error *failur
 
 static void serve_bus(void *bus, short revents)
 {
-    while (sd_bus_process(bus, NULL) > 0)
+    while (sd_bus_process(bus, nullptr) > 0)
         continue;
 }
 
@@ -137,11 +137,11 @@ static void start_agent(struct scene *scene)
 {
     const char *manager = "org.bluez.AgentManager1";
     require(sd_bus_open_system(&scene->bus) >= 0 &&
-                sd_bus_add_object(scene->bus, NULL, "/modules", give_pin, scene) >= 0 &&
+                sd_bus_add_object(scene->bus, nullptr, "/modules", give_pin, scene) >= 0 &&
                 sd_bus_call_method(scene->bus, "org.bluez", "/org/bluez", manager, "RegisterAgent",
-                                   NULL, NULL, "os", "/modules", "KeyboardOnly") >= 0 &&
+                                   nullptr, nullptr, "os", "/modules", "KeyboardOnly") >= 0 &&
                 sd_bus_call_method(scene->bus, "org.bluez", "/org/bluez", manager,
-                                   "RequestDefaultAgent", NULL, NULL, "o", "/modules") >= 0,
+                                   "RequestDefaultAgent", nullptr, nullptr, "o", "/modules") >= 0,
             "registering the modules' agent");
     loop_watch_new(scene->loop, sd_bus_get_fd(scene->bus), POLLIN, serve_bus, scene->bus);
 }
@@ -155,12 +155,12 @@ static void expect_error(struct scene *scene, bool succeeded, const char *part)
 
 static void commission(struct scene *scene, struct cubes *cubes, bool ready, const char *part)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     loop_sleep(scene->loop, 6); // until the links of the last step have closed
     scene->commissioning = true;
-    bool result = cubes_commission(cubes, (struct cubes_witness){0}, out, &scene->error);
+    bool result = cubes_commission(cubes, (struct cubes_witness){}, out, &scene->error);
     scene->commissioning = false;
     fclose(out);
     fputs(text, stdout);
@@ -195,7 +195,7 @@ static void discover_and_pair(struct scene *scene)
 {
     puts("== Discovery");
     struct cubes_settings unlisted = {.adapter = "00:AA:01:00:00:00"};
-    struct cubes *none = cubes_new(scene->loop, &unlisted, NULL, NULL);
+    struct cubes *none = cubes_new(scene->loop, &unlisted, nullptr, nullptr);
     commission(scene, none, false, "rfcomm:00:AA:01:03:00:03");
     cubes_free(none);
 
@@ -214,7 +214,7 @@ static void discover_and_pair(struct scene *scene)
 static void power_adapter(struct scene *scene, bool on)
 {
     require(sd_bus_set_property(scene->bus, "org.bluez", "/org/bluez/hci0", "org.bluez.Adapter1",
-                                "Powered", NULL, "b", on) >= 0,
+                                "Powered", nullptr, "b", on) >= 0,
             "switching the adapter");
     loop_sleep(scene->loop, 1);
 }
@@ -223,7 +223,7 @@ static void lose_adapter(struct scene *scene)
 {
     puts("== The adapter is switched off, and on again");
     power_adapter(scene, false);
-    expect_error(scene, run_gait(scene, &(struct cubes_run){0}), "adapter is missing or switched");
+    expect_error(scene, run_gait(scene, &(struct cubes_run){}), "adapter is missing or switched");
     power_adapter(scene, true);
     run_trials(scene, 1);
 }
@@ -233,7 +233,7 @@ static void lose_key(struct scene *scene)
     puts("== A module forgets its key");
     cube_sleep(scene->pair[0]);
     require(sd_bus_call_method(scene->bus, "org.bluez", "/org/bluez/hci2", "org.bluez.Adapter1",
-                               "RemoveDevice", NULL, NULL, "o",
+                               "RemoveDevice", nullptr, nullptr, "o",
                                "/org/bluez/hci2/dev_00_AA_01_00_00_00") >= 0,
             "removing the key");
     loop_sleep(scene->loop, 3);
@@ -252,11 +252,11 @@ static void read_settings(void *result, const struct setting *settings, const ch
 
 int main(void)
 {
-    struct scene scene = {.loop = loop_new((struct loop_clock){0})};
+    struct scene scene = {.loop = loop_new((struct loop_clock){})};
     struct twin_cube_settings twin;
     read_settings(&scene.settings, cubes_settings, lab_text);
     read_settings(&twin, twin_cube_settings, "{stall_chance: 0}");
-    scene.cubes = cubes_new(scene.loop, &scene.settings, NULL, NULL);
+    scene.cubes = cubes_new(scene.loop, &scene.settings, nullptr, nullptr);
     start_agent(&scene);
     for (size_t i = 0; i < 2; i++) {
         start_module(&scene, i, &twin);

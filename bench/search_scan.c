@@ -17,13 +17,13 @@ static GArray *read_history(const struct space *space)
 {
     GArray *history = g_array_new(false, true, sizeof(struct observation));
     char line[1024];
-    while (fgets(line, sizeof line, stdin) != NULL) {
-        struct observation observation = {0};
+    while (fgets(line, sizeof line, stdin) != nullptr) {
+        struct observation observation = {};
         char *rest = line;
         for (size_t axis = 0; axis < space->count; axis++) {
             observation.design.level[axis] = (uint16_t)strtol(rest, &rest, 10);
         }
-        observation.fitness = strtod(rest, NULL);
+        observation.fitness = strtod(rest, nullptr);
         g_array_append_val(history, observation);
     }
     return history;
@@ -32,9 +32,9 @@ static GArray *read_history(const struct space *space)
 // getrusage would count the memory of the process that started this one.
 static double peak_megabytes(void)
 {
-    g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    return strtod(strstr(status, "VmHWM:") + strlen("VmHWM:"), NULL) / 1024;
+    g_autofree char *status = nullptr;
+    g_file_get_contents("/proc/self/status", &status, nullptr, nullptr);
+    return strtod(strstr(status, "VmHWM:") + strlen("VmHWM:"), nullptr) / 1024;
 }
 
 static struct design scan_unpruned(struct search *search)
@@ -45,14 +45,14 @@ static struct design scan_unpruned(struct search *search)
     const struct objective objective =
         turn_objective(&(struct turn){.search = search}, model, leader.mean);
     struct gp_block *block = gp_block_new(model->gp);
-    struct candidate best = {0};
-    struct design design = {0};
+    struct candidate best = {};
+    struct design design = {};
     for (bool more = true; more;) {
         struct design designs[GP_BLOCK];
         size_t count = 0;
         for (; more && count < GP_BLOCK; more = space_next_design(&design, search->space)) {
             designs[count] = design;
-            count += pool_find(search->pool, &design) == NULL;
+            count += pool_find(search->pool, &design) == nullptr;
         }
         objective_predict(block, &objective, designs, count);
         for (size_t i = 0; i < count; i++) {
@@ -70,16 +70,16 @@ int main(int argc, char **argv)
     static const char *const choices[1];
     struct space space = {.count = (size_t)argc - 1, .morphology_count = 2};
     for (size_t axis = 0; axis < space.count; axis++) {
-        space.parameters[axis] = (struct parameter){.levels = strtoul(argv[axis + 1], NULL, 10),
-                                                    .values = axis > 0 ? values : NULL,
-                                                    .choices = axis > 0 ? NULL : choices};
+        space.parameters[axis] = (struct parameter){.levels = strtoul(argv[axis + 1], nullptr, 10),
+                                                    .values = axis > 0 ? values : nullptr,
+                                                    .choices = axis > 0 ? nullptr : choices};
     }
     g_autoptr(GArray) rows = read_history(&space);
     const struct history history = {&g_array_index(rows, struct observation, 0), rows->len};
     const struct search_settings settings = {SEARCH_PAPER, .maximize = true, .trials = 1};
     const struct search_situation situation = {.seconds_left = 1, .trial_seconds = 1};
 
-    struct search *search = NULL;
+    struct search *search = nullptr;
     struct search_batch batch;
     double fastest = INFINITY;
     for (int i = 0; i < REPEATS; i++) {

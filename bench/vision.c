@@ -32,7 +32,7 @@ static void *must(void *result, const struct error *error)
 
 static GArray *series_new(void)
 {
-    return g_array_new(FALSE, FALSE, sizeof(double));
+    return g_array_new(false, false, sizeof(double));
 }
 
 static void series_add(GArray *series, double value)
@@ -171,9 +171,9 @@ static const struct image *film_decode(struct film *film, int camera)
 {
     struct error error;
     GBytes *jpeg = film->jpegs[camera];
-    bool decoded = picture_decode(&film->decoded[camera], g_bytes_get_data(jpeg, NULL),
+    bool decoded = picture_decode(&film->decoded[camera], g_bytes_get_data(jpeg, nullptr),
                                   g_bytes_get_size(jpeg), &error);
-    return must(decoded ? &film->decoded[camera].image : NULL, &error);
+    return must(decoded ? &film->decoded[camera].image : nullptr, &error);
 }
 
 // OpenCV gets only the first few frames, as it can take seconds over each.
@@ -277,11 +277,12 @@ static void compare_on_files(const char *size, char **paths)
 {
     struct board board;
     struct error error;
-    struct picture picture = {0};
-    must(board_parse(&board, size, &error) ? &board : NULL, &error);
+    struct picture picture = {};
+    must(board_parse(&board, size, &error) ? &board : nullptr, &error);
     struct race race = race_begin(board);
     for (; *paths; paths++)
-        race_on(&race, must(picture_load(&picture, *paths, &error) ? &picture.image : NULL, &error),
+        race_on(&race,
+                must(picture_load(&picture, *paths, &error) ? &picture.image : nullptr, &error),
                 FINDERS);
     race_end(&race, "Pictures");
     picture_clear(&picture);

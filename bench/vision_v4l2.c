@@ -102,7 +102,7 @@ static void check_faults(struct bench *bench)
 
 static void check_refusal(struct loop *loop, struct cameras_config config, const char *words)
 {
-    struct capture *capture = capture_new(loop, &config, NULL);
+    struct capture *capture = capture_new(loop, &config, nullptr);
     capture_take(capture, CAPTURE_ALL);
     const struct exposure *first = capture_exposure(capture, 0);
     expect(!first->image && strstr(first->problem.text, words), first->problem.text);
@@ -116,8 +116,8 @@ int main(void)
     const struct cameras_config config = {
         .devices = {2, devices}, .mode = {640, 360, 10, CAMERA_FORMAT_YUYV, 0.008}, .timeout_s = 3};
     const struct log log = log_to_stderr(LOG_LEVEL_INFO);
-    setvbuf(stdout, NULL, _IOLBF, 0);
-    struct bench bench = {loop_new((struct loop_clock){0}), NULL, open(SECOND_LINK, O_RDWR)};
+    setvbuf(stdout, nullptr, _IOLBF, 0);
+    struct bench bench = {loop_new((struct loop_clock){}), nullptr, open(SECOND_LINK, O_RDWR)};
     struct cameras_config wrong = config;
     wrong.mode.format = CAMERA_FORMAT_MJPEG;
     check_refusal(bench.loop, wrong, "cannot send mjpeg");

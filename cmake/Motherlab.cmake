@@ -1,6 +1,12 @@
 # How every library and test of the project is built.
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_CXX_STANDARD 17)
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16) AND
+   NOT (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22))
+  message(FATAL_ERROR "motherlab needs GCC 16 or later, but ${CMAKE_C_COMPILER} is version "
+          "${CMAKE_C_COMPILER_VERSION}. Name another in CC and CXX, and delete ${PROJECT_BINARY_DIR}.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF) # which also puts the standard where the linter sees it
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE -O2) # assertions stay on
@@ -39,18 +45,6 @@ function(motherlab_library folder)
                            -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=${PROJECT_SOURCE_DIR}/)
     target_link_options(motherlab_${folder} INTERFACE --coverage)
   endif()
-endfunction()
-
-# motherlab_embed(TARGET SYMBOL FILE)
-# Compiles a file into the target as `const char SYMBOL[]`, ending with a zero byte.
-function(motherlab_embed target symbol file)
-  get_filename_component(path ${file} ABSOLUTE)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
-  file(CONFIGURE OUTPUT ${source} CONTENT [[
-__asm__(".section .rodata\n.global ${symbol}\n${symbol}:\n.incbin \"${path}\"\n.byte 0\n.text");
-]])
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${path})
-  target_sources(${target} PRIVATE ${source})
 endfunction()
 
 # motherlab_tests(FOLDER [LIBRARIES target...] [SOURCES helper.c...] [THREADED name...])

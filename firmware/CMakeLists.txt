@@ -1,3 +1,5 @@
+# The firmware stays C11, which is as far as Debian's avr-gcc goes.
+
 # The portable core, for the host's wire codec and for the twin.
 file(GLOB core CONFIGURE_DEPENDS core/*.[ch])
 add_library(motherlab_firmware STATIC ${core})

@@ -1,6 +1,5 @@
 # What `cmake --install` installs, and the Debian package that `cpack` makes of it.
 add_executable(describe describe/main.c describe/commands.c describe/files.c)
-motherlab_embed(describe configuration_introduction describe/introduction.md)
 target_include_directories(describe PRIVATE ${PROJECT_SOURCE_DIR}/src/cli)
 target_compile_options(describe PRIVATE ${MOTHERLAB_WARNINGS})
 target_link_libraries(describe PRIVATE motherlab_cli)

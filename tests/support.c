@@ -8,7 +8,8 @@
 #include "motherlab/base/numerics.h"
 
 // Every test program starts as the real one does.
-__attribute__((constructor)) static void prepare(void)
+[[gnu::constructor]]
+static void prepare(void)
 {
     signal(SIGPIPE, SIG_IGN);
     numerics_prepare();
@@ -43,7 +44,7 @@ char *reference_path(const char *relative)
     const char *folder = getenv("MOTHERLAB_REFERENCE_DATA");
     if (!folder || !*folder)
         skip();
-    return g_build_filename(folder, relative, NULL);
+    return g_build_filename(folder, relative, nullptr);
 }
 
 char *scratch_new(void)
@@ -66,7 +67,7 @@ void scratch_remove(char *folder)
 
 struct document *document_of(const char *text)
 {
-    struct error error = {0};
+    struct error error = {};
     struct document *document = document_parse("test.yaml", ".", text, strlen(text), &error);
     assert_ok(document, error);
     return document;

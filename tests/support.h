@@ -28,7 +28,7 @@
 void check_between(double value, double low, double high, const char *name, const char *file,
                    int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
-_Noreturn void fail_with(const struct error *error, const char *file, int line);
+[[noreturn]] void fail_with(const struct error *error, const char *file, int line);
 
 // The path of a file under $MOTHERLAB_REFERENCE_DATA, to g_free. Without that variable the calling
 // test is skipped, so call it before allocating anything.

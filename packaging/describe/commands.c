@@ -18,8 +18,8 @@ static void print_roff(const char *format, const char *text)
 static void print_options(const struct command_option *options)
 {
     for (const struct command_option *option = options; option && option->name; option++) {
-        g_autofree char *name = g_strconcat("--", option->name, NULL);
-        g_autofree char *form = g_strjoin(" ", name, option->value, NULL);
+        g_autofree char *name = g_strconcat("--", option->name, nullptr);
+        g_autofree char *form = g_strjoin(" ", name, option->value, nullptr);
         print_roff(".TP\n.B ", form);
         print_roff("", option->help);
     }

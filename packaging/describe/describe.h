@@ -3,8 +3,6 @@
 #ifndef MOTHERLAB_PACKAGING_DESCRIBE_H
 #define MOTHERLAB_PACKAGING_DESCRIBE_H
 
-#include <stdbool.h>
-
 void describe_manual(void);
 void describe_completion(void);
 // False if there is no such kind of file.

@@ -10,7 +10,9 @@
 #include "motherlab/lab/settings.h"
 #include "motherlab/twin/settings.h"
 
-extern const char configuration_introduction[];
+static const char configuration_introduction[] = {
+#embed "introduction.md" suffix(, 0)
+};
 
 static const struct file_kind {
     const char *name, *title;
@@ -21,8 +23,8 @@ static const struct file_kind {
 } kinds[] = {
     {"campaign", "A campaign file", campaign_settings, "alerts", alert_settings},
     {"lab", "A lab file", lab_settings_table, "twin", twin_settings_table},
-    {"study", "A study file", study_settings, NULL, NULL},
-    {"experiment", "An evolution experiment", experiment_settings, NULL, NULL},
+    {"study", "A study file", study_settings, nullptr, nullptr},
+    {"experiment", "An evolution experiment", experiment_settings, nullptr, nullptr},
 };
 
 static json_t *schema_of(const struct file_kind *kind)
@@ -40,7 +42,7 @@ static json_t *schema_of(const struct file_kind *kind)
 bool describe_schema(const char *kind)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        g_autofree char *name = g_strconcat(kinds[i].name, ".schema.json", NULL);
+        g_autofree char *name = g_strconcat(kinds[i].name, ".schema.json", nullptr);
         if (g_str_equal(name, kind)) {
             json_auto_t *schema = schema_of(&kinds[i]);
             return json_dumpf(schema, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(10)) == 0;
@@ -130,8 +132,8 @@ static bool is_required(const json_t *section, const char *key)
 
 static void print_rows(const json_t *section, const char *prefix)
 {
-    const char *key = NULL;
-    json_t *schema = NULL;
+    const char *key = nullptr;
+    json_t *schema = nullptr;
     json_object_foreach(json_object_get(section, "properties"), key, schema)
     {
         const char *fallback = text_of(schema, "x-default"), *help = text_of(schema, "description");
@@ -143,7 +145,7 @@ static void print_rows(const json_t *section, const char *prefix)
             printf(" | %s", is_required(section, key) ? "required" : "");
         printf(" | %s |\n", help ? help : "");
         const json_t *item = json_object_get(schema, "items");
-        g_autofree char *deeper = g_strconcat(prefix, key, item ? ".N." : ".", NULL);
+        g_autofree char *deeper = g_strconcat(prefix, key, item ? ".N." : ".", nullptr);
         print_rows(item ? item : schema, deeper);
     }
 }

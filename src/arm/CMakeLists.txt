@@ -1,5 +1,4 @@
 motherlab_library(arm LIBRARIES motherlab_base)
-motherlab_embed(motherlab_arm program_template program.urscript)
 # Paths are checked in thousands of steps, each made of short loops that are best unrolled.
 if(NOT MOTHERLAB_SANITIZE)
   set_source_files_properties(kinematics.c outline.c path.c solids.c PROPERTIES

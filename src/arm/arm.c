@@ -5,8 +5,8 @@
 #include "runner.h"
 
 // What a controller does with a move of no length is unconfirmed, so none is sent.
-static const double least_move = 2e-5; // metres or radians
-static const double longest_lease_s = 3600;
+static constexpr double least_move = 2e-5; // metres or radians
+static constexpr double longest_lease_s = 3600;
 // The sensor may take this many times the jaws' nominal time to agree.
 enum { GRIPPER_TIMES = 3 };
 
@@ -284,7 +284,7 @@ bool arm_release(struct arm *arm, struct error *error)
         return error_set(error, ERROR_RETRY,
                          "the gripper did not let go; look for glue on the jaws, and check its air "
                          "or power");
-    arm_set_load(arm, (struct arm_load){0});
+    arm_set_load(arm, (struct arm_load){});
     return true;
 }
 
@@ -310,7 +310,7 @@ void arm_set_caution(struct arm *arm, struct arm_caution caution)
 
 const char *arm_lock_reason(const struct arm *arm)
 {
-    return *arm->runner->monitor.lock ? arm->runner->monitor.lock : NULL;
+    return *arm->runner->monitor.lock ? arm->runner->monitor.lock : nullptr;
 }
 
 void arm_lock(struct arm *arm, const char *reason)

@@ -6,8 +6,8 @@
 #include "motherlab/base/socket.h"
 #include "motherlab/base/stream.h"
 
-static const double connect_timeout_s = 3;
-static const double reply_timeout_s = 20; // users report replies that took 15 s
+static constexpr double connect_timeout_s = 3;
+static constexpr double reply_timeout_s = 20; // users report replies that took 15 s
 
 struct question {
     struct stream *stream;
@@ -35,9 +35,8 @@ static size_t received(void *context, const uint8_t *bytes, size_t size)
     return used;
 }
 
-static void closed(void *context, int code)
+static void closed(void *context, [[maybe_unused]] int code)
 {
-    (void)code;
     struct question *question = context;
     question->failed = true;
 }
@@ -52,7 +51,7 @@ bool dashboard_ask(char reply[DASHBOARD_LINE_SIZE], struct loop *loop,
                    const char *controller_address, const char *command, struct error *error)
 {
     g_autofree char *address = arm_port_address(controller_address, ARM_PORT_DASHBOARD);
-    g_autofree char *line = g_strconcat(command, "\n", NULL);
+    g_autofree char *line = g_strconcat(command, "\n", nullptr);
     struct question question = {.line = line, .reply = reply};
     const int fd = socket_connect(loop, address, loop_now(loop) + connect_timeout_s, error);
     if (fd >= 0) {

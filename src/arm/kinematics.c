@@ -1,11 +1,11 @@
 #include "motherlab/arm/kinematics.h"
 
-const char *const arm_model_names[] = {"ur5", "ur5e", NULL};
+const char *const arm_model_names[] = {"ur5", "ur5e", nullptr};
 const char *const joint_names[JOINT_COUNT] = {"the base joint", "the shoulder", "the elbow",
                                               "wrist 1",        "wrist 2",      "wrist 3"};
 
 // How far a cosine may pass 1 through rounding alone.
-static const double rounding = 1e-9;
+static constexpr double rounding = 1e-9;
 
 const struct dh_table *kinematics_table(enum arm_model model)
 {
@@ -76,7 +76,7 @@ static bool solve_base_and_wrist(double q[JOINT_COUNT], struct fold *fold,
                                  const struct dh_table *table, const struct transform *flange,
                                  unsigned branch)
 {
-    const double(*r)[3] = flange->r;
+    const double (*r)[3] = flange->r;
     const struct vec3 x = {r[0][0], r[1][0], r[2][0]};
     const struct vec3 y = {r[0][1], r[1][1], r[2][1]};
     const struct vec3 z = {r[0][2], r[1][2], r[2][2]};

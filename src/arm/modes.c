@@ -64,10 +64,10 @@ bool software_parse(struct software *software, const char *text)
     uint32_t *const fields[] = {&software->major, &software->minor, &software->bugfix,
                                 &software->build};
     g_auto(GStrv) parts = g_strsplit(text, ".", G_N_ELEMENTS(fields));
-    *software = (struct software){0};
+    *software = (struct software){};
     for (size_t i = 0; parts[i]; i++) {
         guint64 number;
-        if (!g_ascii_string_to_unsigned(parts[i], 10, 0, INT32_MAX, &number, NULL))
+        if (!g_ascii_string_to_unsigned(parts[i], 10, 0, INT32_MAX, &number, nullptr))
             return false;
         *fields[i] = (uint32_t)number;
     }

@@ -2,11 +2,11 @@
 
 #include "dashboard_link.h"
 
-static const double fresh_timeout_s = 1;
-static const double reconnect_timeout_s = 6;
-static const double first_backoff_s = 0.25;
-static const double longest_backoff_s = 2;
-static const double power_timeout_s = 20;
+static constexpr double fresh_timeout_s = 1;
+static constexpr double reconnect_timeout_s = 6;
+static constexpr double first_backoff_s = 0.25;
+static constexpr double longest_backoff_s = 2;
+static constexpr double power_timeout_s = 20;
 enum { POWER_ATTEMPTS = 3 };
 
 void monitor_close(struct monitor *monitor)
@@ -35,7 +35,7 @@ static const char *locking_stop(const struct sample *sample)
     case SAFETY_FAULT:
         return "its safety system reported a violation or fault";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -191,7 +191,7 @@ bool monitor_check_remote(const struct monitor *monitor, struct error *error)
 bool monitor_moving(const struct monitor *monitor)
 {
     const double creep = 1e-4; // rad/s
-    return joints_distance(monitor->sample.speeds, (struct joints){0}) > creep;
+    return joints_distance(monitor->sample.speeds, (struct joints){}) > creep;
 }
 
 static bool powered_or_locked(void *context)

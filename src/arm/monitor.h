@@ -14,7 +14,7 @@ struct monitor {
     void (*sampled)(void *context);
     void *context;
 
-    struct rtde_link *link; // NULL until the first connection, and after a failed one
+    struct rtde_link *link; // null until the first connection, and after a failed one
     struct sample sample;   // the newest, which may be from an earlier link
     double sample_read_s;
     double guard_open_s; // when a sample last showed a safeguard stop, or 0

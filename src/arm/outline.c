@@ -7,12 +7,12 @@ const char *const part_names[PART_COUNT] = {"the arm's base", "the upper arm", "
 
 // Links are rows of overlapping balls, sized for the joints' housings on either model. The upper
 // arm and the forearm run beside the plane of the Denavit-Hartenberg frames.
-static const double base_radius = 0.075;
-static const double upper_arm_radius = 0.065;
-static const double forearm_radius = 0.05;
-static const double wrist_radius = 0.05;
-static const double upper_arm_offset = 0.137;
-static const double forearm_offset = 0.012;
+static constexpr double base_radius = 0.075;
+static constexpr double upper_arm_radius = 0.065;
+static constexpr double forearm_radius = 0.05;
+static constexpr double wrist_radius = 0.05;
+static constexpr double upper_arm_offset = 0.137;
+static constexpr double forearm_offset = 0.012;
 
 // A row that goes on from another shares its first ball with it.
 static inline void add_row(struct outline_part *part, struct vec3 from, struct vec3 to,
@@ -42,7 +42,7 @@ static void place_links(struct outline_part *parts, const struct transform frame
     const struct vec3 tip =
         transform_point(frames[JOINT_WRIST_3], (struct vec3){0, 0, -wrist_radius});
 
-    add_row(&parts[PART_BASE], (struct vec3){0}, shoulder, base_radius);
+    add_row(&parts[PART_BASE], (struct vec3){}, shoulder, base_radius);
     add_row(&parts[PART_UPPER_ARM], vec3_add(shoulder, upper), vec3_add(elbow, upper),
             upper_arm_radius);
     add_row(&parts[PART_FOREARM], vec3_add(elbow, fore), vec3_add(wrist, fore), forearm_radius);
@@ -74,7 +74,7 @@ static void place_load(struct outline_part *part, const struct path_rules *rules
     struct transform pose = rules->load.tool_from_box;
     pose.t = vec3_add(pose.t, rules->settings->tool.centre);
     pose = transform_compose(*flange, pose);
-    solid_box_place(&part->boxes[part->box_count++], &pose, (struct vec3){0}, rules->load.size);
+    solid_box_place(&part->boxes[part->box_count++], &pose, (struct vec3){}, rules->load.size);
     part->bounds = part->boxes[0].bounds;
 }
 

@@ -6,22 +6,22 @@
 
 #include "outline.h"
 
-static const double shortest_step = 0.002; // less than any clearance that the settings allow
-static const double longest_step = 0.08;
+static constexpr double shortest_step = 0.002; // less than any clearance that the settings allow
+static constexpr double longest_step = 0.08;
 // On a line, the joints' path is only known at the steps, so they must be close together.
-static const double longest_linear_step = 0.02;
+static constexpr double longest_linear_step = 0.02;
 // How much a margin that is already too small at the start may seem to shrink, through noise.
-static const double start_tolerance = 1e-4;
+static constexpr double start_tolerance = 1e-4;
 
-static const double joint_limit = 2 * M_PI - 0.05;
-static const double elbow_limit = 2.8; // beyond it the forearm meets the shoulder
+static constexpr double joint_limit = 2 * M_PI - 0.05;
+static constexpr double elbow_limit = 2.8; // beyond it the forearm meets the shoulder
 // Nearer to a singularity than these, a joint would have to race to keep the tool on a line.
 static const struct posture least_posture = {.shoulder = 0.1, .elbow = 0.1, .wrist = 0.1};
 
 // The fingers work just above the table. The load is set down on it, and may seem to be in it by
 // the error of the nominal kinematics.
-static const double tool_over_table = 0.002;
-static const double load_over_table = -0.003;
+static constexpr double tool_over_table = 0.002;
+static constexpr double load_over_table = -0.003;
 
 enum {
     MAX_MARGINS = JOINT_COUNT + 3 + PART_COUNT * (1 + PART_COUNT + ARM_MAX_KEEP_OUT),
@@ -71,7 +71,7 @@ static bool check_limits(struct walk *walk, struct joints joints, struct error *
 static bool check_singularities(struct walk *walk, struct joints joints, struct error *error)
 {
     const struct posture posture = kinematics_posture(walk->rules->settings->model, joints);
-    const char *cause = NULL;
+    const char *cause = nullptr;
     if (!holds(walk, fabs(posture.shoulder) - least_posture.shoulder))
         cause = "the wrist would pass too near the base's axis";
     else if (!holds(walk, fabs(posture.elbow) - least_posture.elbow))

@@ -6,7 +6,7 @@
 #include "motherlab/base/socket.h"
 #include "motherlab/base/stream.h"
 
-static const double greeting_timeout_s = 5;
+static constexpr double greeting_timeout_s = 5;
 
 struct primary_link {
     struct stream *stream;
@@ -41,9 +41,8 @@ static size_t received(void *context, const uint8_t *bytes, size_t size)
     return frame.size;
 }
 
-static void closed(void *context, int code)
+static void closed(void *context, [[maybe_unused]] int code)
 {
-    (void)code;
     struct primary_link *link = context;
     link->news.closed = true;
 }
@@ -73,7 +72,7 @@ struct primary_link *primary_link_open(struct loop *loop, const char *controller
               "the arm's controller does not answer at %s; on an e-Series, select Remote Control "
               "and enable the primary interface under Security",
               address);
-    return NULL;
+    return nullptr;
 }
 
 void primary_link_close(struct primary_link *link)

@@ -3,16 +3,18 @@
 #include <glib.h>
 #include <string.h>
 
-extern const char program_template[];
+static const char program_template[] = {
+#embed "program.urscript" suffix(, 0)
+};
 
-__attribute__((format(printf, 3, 4))) static void fill(GString *text, const char *name,
-                                                       const char *format, ...)
+[[gnu::format(printf, 3, 4)]]
+static void fill(GString *text, const char *name, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *blank = g_strconcat("{{", name, "}}", NULL);
+    g_autofree char *blank = g_strconcat("{{", name, "}}", nullptr);
     g_string_replace(text, blank, value, 0);
 }
 
@@ -73,14 +75,14 @@ static void fill_integers(GString *text, const struct arm_settings *settings, in
 // The controller takes a line that is not indented for the program's end, even an empty one.
 static char *without_comments(const char *source)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     g_auto(GStrv) lines = g_strsplit(source, "\n", 0);
     for (size_t i = 0; lines[i]; i++) {
         const char first = lines[i][strspn(lines[i], " ")];
         if (first != '\0' && first != '#')
             g_string_append_printf(text, "%s\n", lines[i]);
     }
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }
 
 char *program_text(const struct arm_settings *settings, int first_register, int32_t nonce)
@@ -105,5 +107,5 @@ char *program_shutoff_text(const struct arm_settings *settings)
                                  "  set_{{HEATER_BANK}}_digital_out({{HEATER_PIN}}, False)\n"
                                  "end\n");
     fill_pins(text, &settings->pins);
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }

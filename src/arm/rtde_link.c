@@ -6,9 +6,9 @@
 #include "motherlab/base/socket.h"
 #include "motherlab/base/stream.h"
 
-static const double reply_timeout_s = 3;
+static constexpr double reply_timeout_s = 3;
 // How much slower than ours the controller's clock may run. A loaded simulator's does.
-static const double clock_drift = 0.1;
+static constexpr double clock_drift = 0.1;
 
 enum { SAMPLE_NUMBER_COUNT = sizeof(struct sample) / sizeof(double) };
 
@@ -36,7 +36,7 @@ struct wish {
 
 static void take_sample(struct rtde_link *link, struct wire payload)
 {
-    double values[SAMPLE_NUMBER_COUNT] = {0};
+    double values[SAMPLE_NUMBER_COUNT] = {};
     bool sound = rtde_decode_data(values, link->version >= 2, &link->outputs, payload);
     for (size_t i = 0; i < SAMPLE_NUMBER_COUNT; i++)
         sound = sound && isfinite(values[i]);
@@ -221,7 +221,7 @@ static bool set_up(struct rtde_recipe *recipe, bool *in_use, struct rtde_link *l
 
 static bool set_up_outputs(bool *in_use, struct rtde_link *link, struct error *error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     struct wish wish = {.names = names};
     wish_for(&wish, RTDE_DOUBLE, "timestamp");
     wish_for(&wish, RTDE_VECTOR6D, "actual_q");
@@ -242,8 +242,8 @@ static bool set_up_outputs(bool *in_use, struct rtde_link *link, struct error *e
 static bool set_up_inputs(bool *in_use, struct rtde_link *link, struct error *error)
 {
     const int first = link->first_register;
-    g_autoptr(GString) heartbeat_names = g_string_new(NULL);
-    g_autoptr(GString) order_names = g_string_new(NULL);
+    g_autoptr(GString) heartbeat_names = g_string_new(nullptr);
+    g_autoptr(GString) order_names = g_string_new(nullptr);
     struct wish heartbeat = {.names = heartbeat_names};
     struct wish order = {.names = order_names};
     wish_for_registers(&heartbeat, RTDE_INT32, "input_int", first, INPUT_SEQUENCE);
@@ -273,7 +273,7 @@ struct rtde_link *rtde_link_open(bool *in_use, struct loop *loop, struct rtde_li
     g_autofree char *address = arm_port_address(setup.settings->address, ARM_PORT_RTDE);
     const int fd = socket_connect(loop, address, loop_now(loop) + reply_timeout_s, error);
     if (fd < 0)
-        return NULL;
+        return nullptr;
     struct rtde_link *link = g_new0(struct rtde_link, 1);
     link->loop = loop;
     link->setup = setup;
@@ -286,7 +286,7 @@ struct rtde_link *rtde_link_open(bool *in_use, struct loop *loop, struct rtde_li
         (!setup.commanding || set_up_inputs(in_use, link, error)) && start(link, error))
         return link;
     rtde_link_close(link);
-    return NULL;
+    return nullptr;
 }
 
 void rtde_link_close(struct rtde_link *link)

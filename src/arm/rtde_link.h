@@ -39,7 +39,7 @@ void rtde_link_close(struct rtde_link *link);
 struct software rtde_link_software(const struct rtde_link *link);
 int rtde_link_first_register(const struct rtde_link *link);
 bool rtde_link_commanding(const struct rtde_link *link);
-// Why it no longer works, or NULL.
+// Why it no longer works, or null.
 const char *rtde_link_fault(const struct rtde_link *link);
 // When, on our clock, the newest sample was taken, which may be long before it was read.
 double rtde_link_taken_s(const struct rtde_link *link);

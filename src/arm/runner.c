@@ -7,16 +7,16 @@ static const struct pace {
     double beat_s, stale_s;
 } busy_pace = {0.1, 1}, idle_pace = {1, 3};
 
-static const double fresh_s = 0.25; // two samples at the lowest rate
-static const double start_timeout_s = 5;
-static const double end_timeout_s = PROGRAM_IDLE_PATIENCE_MS / 1000.0 + 2;
+static constexpr double fresh_s = 0.25; // two samples at the lowest rate
+static constexpr double start_timeout_s = 5;
+static constexpr double end_timeout_s = PROGRAM_IDLE_PATIENCE_MS / 1000.0 + 2;
 // The primary port may tell the cause a little after RTDE has shown the effect.
-static const double news_delay_s = 0.25;
+static constexpr double news_delay_s = 0.25;
 // The speed slider can make a move last any time, so only a lack of progress times it out.
-static const double progress_timeout_s = 10;
-static const double least_progress = 1e-3; // rad
+static constexpr double progress_timeout_s = 10;
+static constexpr double least_progress = 1e-3; // rad
 // Calibration moves the flange by a few millimetres, another model of arm by a hundred.
-static const double model_tolerance = 0.02;
+static constexpr double model_tolerance = 0.02;
 
 enum { UPLOAD_ATTEMPTS = 3, COUNTER_LIMIT = 1000000000 };
 

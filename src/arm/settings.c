@@ -7,10 +7,10 @@ static const char *const pin_names[] = {
     "standard_0",     "standard_1",     "standard_2",     "standard_3",     "standard_4",
     "standard_5",     "standard_6",     "standard_7",     "configurable_0", "configurable_1",
     "configurable_2", "configurable_3", "configurable_4", "configurable_5", "configurable_6",
-    "configurable_7", "tool_0",         "tool_1",         "none",           NULL,
+    "configurable_7", "tool_0",         "tool_1",         "none",           nullptr,
 };
 
-static const char *const register_names[] = {"auto", "upper", "lower", NULL};
+static const char *const register_names[] = {"auto", "upper", "lower", nullptr};
 
 static const struct setting box_settings[] = {
     {SETTING(struct arm_box, "name", name, SETTING_TEXT), .help = "What messages call the box."},
@@ -18,7 +18,7 @@ static const struct setting box_settings[] = {
      .high = 10, .help = "One corner."},
     {SETTING(struct arm_box, "to", to, SETTING_VECTOR), .count = 3, .unit = "m", .low = -10,
      .high = 10, .help = "The opposite corner."},
-    {0},
+    {},
 };
 
 static const struct setting box_item = {SETTING_ITEM(struct arm_box, SETTING_SECTION),
@@ -42,7 +42,7 @@ static const struct setting tool_settings[] = {
     {SETTING(struct arm_tool, "voltage", voltage_v, SETTING_NUMBER), .unit = "V", .low = 0,
      .high = 24, .optional = true,
      .help = "0 V, 12 V or 24 V at the tool connector; left out, the pendant's setting stands."},
-    {0},
+    {},
 };
 
 static const struct setting pin_settings[] = {
@@ -58,7 +58,7 @@ static const struct setting pin_settings[] = {
     {SETTING(struct arm_pins, "glue_ready", glue_ready, SETTING_CHOICE), .choices = pin_names,
      .fallback = "standard_0",
      .help = "The input, if any, that is high while the glue is hot enough."},
-    {0},
+    {},
 };
 
 static const struct setting speed_settings[] = {
@@ -72,7 +72,7 @@ static const struct setting speed_settings[] = {
     {SETTING(struct arm_speeds, "linear_acceleration", linear_acceleration, SETTING_NUMBER),
      .unit = "m/s2", .low = 0.05, .high = 5, .fallback = "1.2m/s2",
      .help = "The acceleration of the tool in a straight move."},
-    {0},
+    {},
 };
 
 const struct setting arm_settings_table[] = {
@@ -112,7 +112,7 @@ const struct setting arm_settings_table[] = {
     {SETTING(struct arm_settings, "keep_out", keep_out, SETTING_LIST), .item = &box_item, .low = 0,
      .high = ARM_MAX_KEEP_OUT / 2.0, .fallback = "[]",
      .help = "Boxes in the base frame that neither arm, tool nor load may enter."},
-    {0},
+    {},
 };
 
 static bool check_address(const char *address, const struct node *node, struct error *error)

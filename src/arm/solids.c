@@ -9,7 +9,7 @@ void solid_box_place(struct solid_box *box, const struct transform *frame, struc
                      struct vec3 size)
 {
     const struct vec3 half = magnitudes(vec3_scale(size, 0.5));
-    const double(*r)[3] = frame->r;
+    const double (*r)[3] = frame->r;
     const struct vec3 x = {r[0][0], r[0][1], r[0][2]};
     const struct vec3 y = {r[1][0], r[1][1], r[1][2]};
     const struct vec3 z = {r[2][0], r[2][1], r[2][2]};

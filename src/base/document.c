@@ -29,7 +29,7 @@ struct document *document_parse(const char *name, const char *folder, const char
     struct document *document = g_new0(struct document, 1);
     document->strings = g_string_chunk_new(4096);
     document->blocks = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(folder, nullptr);
     document->folder = g_string_chunk_insert(document->strings, absolute);
     struct node *root = document->root = tree_parse(document, name, text, size, ORIGIN_FILE, error);
     if (root && root->kind == NODE_EMPTY)
@@ -42,7 +42,7 @@ struct document *document_parse(const char *name, const char *folder, const char
     if (root)
         node_error(root, error, "expected 'key: value' lines, with a space after each colon");
     document_free(document);
-    return NULL;
+    return nullptr;
 }
 
 struct document *document_load(const char *path, struct error *error)
@@ -57,7 +57,7 @@ struct document *document_load(const char *path, struct error *error)
         fclose(file);
     if (code) {
         error_set(error, ERROR_INPUT, "%s: cannot read the file: %s", path, g_strerror(code));
-        return NULL;
+        return nullptr;
     }
     g_autofree char *folder = g_path_get_dirname(path);
     return document_parse(path, folder, text, size, error);
@@ -88,17 +88,17 @@ const char *document_bytes(const struct document *document, size_t *size)
     return document->bytes;
 }
 
-// Where a map keeps the value of a key, or a list its item of that number; NULL if it has none.
+// Where a map keeps the value of a key, or a list its item of that number; null if it has none.
 static struct node **find_slot(const struct node *node, const char *name)
 {
     guint64 index = 0;
     if (node->kind == NODE_LIST && node->count > 0 &&
-        g_ascii_string_to_unsigned(name, 10, 0, node->count - 1, &index, NULL))
+        g_ascii_string_to_unsigned(name, 10, 0, node->count - 1, &index, nullptr))
         return &node->items[index];
     for (size_t i = 0; node->kind == NODE_MAP && i < node->count; i++)
         if (g_ascii_strcasecmp(node->keys[i]->text, name) == 0)
             return &node->items[i];
-    return NULL;
+    return nullptr;
 }
 
 const struct node *node_find(const struct node *node, const char *dotted_key)
@@ -106,7 +106,7 @@ const struct node *node_find(const struct node *node, const char *dotted_key)
     g_auto(GStrv) names = g_strsplit(dotted_key, ".", -1);
     for (char **name = names; node && *name; name++) {
         struct node **slot = find_slot(node, *name);
-        node = slot ? *slot : NULL;
+        node = slot ? *slot : nullptr;
     }
     return node;
 }

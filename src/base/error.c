@@ -14,7 +14,7 @@ bool error_set(struct error *error, enum error_kind kind, const char *format, ..
     // Errors end up in JSON and records, which take only UTF-8: mend stray bytes and a cut.
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_strlcpy(error->text, valid, sizeof error->text);
-    const char *end = NULL;
+    const char *end = nullptr;
     g_utf8_validate(error->text, -1, &end);
     error->text[end - error->text] = '\0';
     error->kind = kind;

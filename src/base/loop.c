@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 enum { MOST_EVENTS = 32 };
-static const double longest_block_s = 3600;
+static constexpr double longest_block_s = 3600;
 // A paced clock that has fallen this far behind real time does not race to catch up.
-static const double most_lag_s = 0.25;
+static constexpr double most_lag_s = 0.25;
 
 struct loop {
     struct loop_clock clock;
@@ -35,7 +35,7 @@ struct loop {
 
 struct loop_timer {
     struct loop *loop;
-    GList link; // its data is NULL while the timer is unset
+    GList link; // its data is null while the timer is unset
     double when_s;
     void (*fire)(void *context);
     void *context;
@@ -129,7 +129,7 @@ static void block_until(const struct loop *loop, double real_s)
     if (wait_s <= 0)
         return;
     const struct timespec timeout = {(time_t)wait_s, (long)(fmod(wait_s, 1) * 1e9)};
-    ppoll(&(struct pollfd){.fd = loop->epoll_fd, .events = POLLIN}, 1, &timeout, NULL);
+    ppoll(&(struct pollfd){.fd = loop->epoll_fd, .events = POLLIN}, 1, &timeout, nullptr);
 }
 
 static double next_timer_s(const struct loop *loop)
@@ -210,15 +210,14 @@ bool loop_wait(struct loop *loop, double deadline_s, bool (*done)(void *context)
     return true;
 }
 
-static bool never(void *context)
+static bool never([[maybe_unused]] void *context)
 {
-    (void)context;
     return false;
 }
 
 void loop_sleep(struct loop *loop, double duration_s)
 {
-    loop_wait(loop, loop_now(loop) + duration_s, never, NULL);
+    loop_wait(loop, loop_now(loop) + duration_s, never, nullptr);
 }
 
 struct job {
@@ -232,12 +231,11 @@ static void *run_job(void *context)
     const struct job *job = context;
     job->work(job->context);
     eventfd_write(job->finished_fd, 1);
-    return NULL;
+    return nullptr;
 }
 
-static void raise_flag(void *flag, short revents)
+static void raise_flag(void *flag, [[maybe_unused]] short revents)
 {
-    (void)revents;
     *(bool *)flag = true;
 }
 
@@ -265,10 +263,10 @@ void loop_work(struct loop *loop, void (*work)(void *context), void *context)
     struct job job = {work, context, eventfd(0, EFD_CLOEXEC)};
     must(job.finished_fd >= 0, "eventfd");
     pthread_t thread;
-    errno = pthread_create(&thread, NULL, run_job, &job);
+    errno = pthread_create(&thread, nullptr, run_job, &job);
     must(errno == 0, "pthread_create");
     loop_await_fd(loop, job.finished_fd, POLLIN, INFINITY);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     close(job.finished_fd);
 }
 
@@ -295,7 +293,7 @@ void loop_timer_cancel(struct loop_timer *timer)
 {
     if (timer->link.data)
         g_queue_unlink(&timer->loop->timers, &timer->link);
-    timer->link.data = NULL;
+    timer->link.data = nullptr;
 }
 
 void loop_timer_free(struct loop_timer *timer)
@@ -342,7 +340,7 @@ void loop_watch_free(struct loop_watch *watch)
     struct loop *loop = watch->loop;
     for (int i = 0; i < loop->event_count; i++)
         if (loop->events[i].data.ptr == watch)
-            loop->events[i].data.ptr = NULL;
+            loop->events[i].data.ptr = nullptr;
     control(watch, EPOLL_CTL_DEL);
     if (watch->duplicate)
         close(watch->fd);

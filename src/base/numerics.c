@@ -23,7 +23,7 @@ static void avoid_missing_instructions(void)
     if (!g_str_has_prefix(openblas_get_corename(), "Opteron") ||
         (__get_cpuid(0x80000001, &a, &b, &c, &features) && (features & bit_3DNOW)))
         return;
-    g_setenv("OPENBLAS_CORETYPE", "Prescott", TRUE);
+    g_setenv("OPENBLAS_CORETYPE", "Prescott", true);
     gotoblas_dynamic_quit();
     gotoblas_dynamic_init();
 #endif

@@ -69,7 +69,7 @@ static void *run_thread(void *context)
         pthread_cond_signal(&parallel->item_finished);
     }
     pthread_mutex_unlock(&parallel->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void enqueue(struct parallel *parallel, struct item *item)
@@ -88,7 +88,7 @@ static struct item *take_waiting(struct parallel *parallel)
     return item;
 }
 
-// An item that one of our threads finished, or NULL when it is time to look for messages again.
+// An item that one of our threads finished, or null when it is time to look for messages again.
 static struct item *await_finished(struct parallel *parallel)
 {
     struct timespec deadline;
@@ -116,7 +116,7 @@ static void send_item(struct parallel *parallel, int rank, struct item *item)
 {
     g_autoptr(GByteArray) message = g_byte_array_new();
     g_byte_array_append(message, (const guint8 *)&item->head, sizeof item->head);
-    g_byte_array_append(message, g_bytes_get_data(item->bytes, NULL),
+    g_byte_array_append(message, g_bytes_get_data(item->bytes, nullptr),
                         (guint)g_bytes_get_size(item->bytes));
     send_copy(parallel, rank, TAG_ITEM, message->data, message->len);
     item_free(item);
@@ -140,7 +140,7 @@ static void count_other_threads(struct parallel *parallel)
             continue;
         }
         g_autoptr(GBytes) bytes = message.bytes;
-        int count = *(const int *)g_bytes_get_data(bytes, NULL);
+        int count = *(const int *)g_bytes_get_data(bytes, nullptr);
         parallel->idle_threads[message.sender] = count;
         parallel->width += (size_t)count;
         heard++;
@@ -157,7 +157,7 @@ struct parallel *parallel_open(int jobs, parallel_work *work, void *context, str
 {
     struct ranks ranks;
     if (!ranks_open(&ranks, error))
-        return NULL;
+        return nullptr;
     if (jobs == 0)
         jobs = ranks.count > 1 ? 1 : usable_cores();
     struct parallel *parallel = g_new(struct parallel, 1);
@@ -174,7 +174,7 @@ struct parallel *parallel_open(int jobs, parallel_work *work, void *context, str
         .item_finished = PTHREAD_COND_INITIALIZER,
     };
     for (int i = 0; i < jobs; i++)
-        if (pthread_create(&parallel->threads[i], NULL, run_thread, parallel) != 0)
+        if (pthread_create(&parallel->threads[i], nullptr, run_thread, parallel) != 0)
             g_error("cannot start %d threads", jobs);
     if (ranks.own == LEADER)
         count_other_threads(parallel);
@@ -220,7 +220,7 @@ static void hand_out(struct parallel *parallel)
 
 static struct item *collect(struct parallel *parallel)
 {
-    struct item *item = NULL;
+    struct item *item = nullptr;
     while (!item) {
         hand_out(parallel);
         struct rank_message message;
@@ -240,7 +240,7 @@ static bool deliver(const struct item *item, parallel_done *done, void *context,
     if (item->head.failure == ERROR_NONE)
         return done(context, item->head.index, item->bytes, error);
     return error_set(error, item->head.failure, "%s",
-                     (const char *)g_bytes_get_data(item->bytes, NULL));
+                     (const char *)g_bytes_get_data(item->bytes, nullptr));
 }
 
 bool parallel_map(struct parallel *parallel, size_t count, GBytes *const *inputs,
@@ -254,7 +254,7 @@ bool parallel_map(struct parallel *parallel, size_t count, GBytes *const *inputs
     }
     bool ok = true;
     for (size_t left = count; left > 0; left--) {
-        struct item *item = ok ? NULL : take_waiting(parallel);
+        struct item *item = ok ? nullptr : take_waiting(parallel);
         if (!item)
             item = collect(parallel);
         ok = ok && deliver(item, done, context, error);
@@ -272,10 +272,10 @@ void parallel_close(struct parallel *parallel)
     pthread_cond_broadcast(&parallel->item_waits);
     pthread_mutex_unlock(&parallel->lock);
     for (int i = 0; i < parallel->thread_count; i++)
-        pthread_join(parallel->threads[i], NULL);
+        pthread_join(parallel->threads[i], nullptr);
     for (int rank = LEADER + 1; parallel->ranks.own == LEADER && rank < parallel->ranks.count;
          rank++)
-        send_copy(parallel, rank, TAG_CLOSE, NULL, 0);
+        send_copy(parallel, rank, TAG_CLOSE, nullptr, 0);
     ranks_close(&parallel->ranks);
     g_free(parallel->threads);
     g_free(parallel->idle_threads);

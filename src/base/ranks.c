@@ -9,7 +9,7 @@ static int launched_count(void)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *count = g_getenv(names[i]);
         if (count)
-            return (int)strtol(count, NULL, 10);
+            return (int)strtol(count, nullptr, 10);
     }
     return 1;
 }
@@ -24,7 +24,7 @@ bool ranks_open(struct ranks *ranks, struct error *error)
     int launched = launched_count(), threading;
     if (launched <= 1)
         return true;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks->count);
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks->own);
     if (ranks->count > 1)
@@ -62,8 +62,8 @@ void ranks_send(struct ranks *ranks, int receiver, int tag, GBytes *bytes)
 {
     g_assert(g_bytes_get_size(bytes) <= G_MAXINT);
     MPI_Request request;
-    MPI_Isend(g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes), MPI_BYTE, receiver, tag,
-              MPI_COMM_WORLD, &request);
+    MPI_Isend(g_bytes_get_data(bytes, nullptr), (int)g_bytes_get_size(bytes), MPI_BYTE, receiver,
+              tag, MPI_COMM_WORLD, &request);
     // Two ranks that sent each other long messages without receiving would wait for ever.
     for (int sent = 0; !sent; MPI_Request_get_status(request, &sent, MPI_STATUS_IGNORE))
         fill_inbox(ranks);
@@ -77,7 +77,7 @@ bool ranks_receive(struct rank_message *message, struct ranks *ranks)
     g_autofree struct rank_message *first = g_queue_pop_head(&ranks->inbox);
     if (first)
         *message = *first;
-    return first != NULL;
+    return first != nullptr;
 }
 
 #else
@@ -91,17 +91,18 @@ bool ranks_open(struct ranks *ranks, struct error *error)
                      "build it again with MPI installed");
 }
 
-void ranks_close(struct ranks *ranks G_GNUC_UNUSED)
+void ranks_close([[maybe_unused]] struct ranks *ranks)
 {
 }
 
-void ranks_send(struct ranks *ranks G_GNUC_UNUSED, int receiver G_GNUC_UNUSED,
-                int tag G_GNUC_UNUSED, GBytes *bytes G_GNUC_UNUSED)
+void ranks_send([[maybe_unused]] struct ranks *ranks, [[maybe_unused]] int receiver,
+                [[maybe_unused]] int tag, [[maybe_unused]] GBytes *bytes)
 {
     g_assert_not_reached();
 }
 
-bool ranks_receive(struct rank_message *message G_GNUC_UNUSED, struct ranks *ranks G_GNUC_UNUSED)
+bool ranks_receive([[maybe_unused]] struct rank_message *message,
+                   [[maybe_unused]] struct ranks *ranks)
 {
     return false;
 }

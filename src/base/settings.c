@@ -8,7 +8,7 @@
 #include "tree.h"
 
 // Whole numbers beyond this are not exact as doubles, which JSON readers and SQLite may use.
-static const double largest_whole = 9007199254740991.0;
+static constexpr double largest_whole = 9007199254740991.0;
 
 // A value being read. Items of a list are called by the list's name.
 struct value {
@@ -93,13 +93,13 @@ static bool read_choice(int *index, struct value value, const char *const *choic
     for (*index = 0; choices[*index]; ++*index)
         if (g_ascii_strcasecmp(choices[*index], value.node->text) == 0)
             return true;
-    g_autofree char *what = g_strconcat(value.name, " value", NULL);
+    g_autofree char *what = g_strconcat(value.name, " value", nullptr);
     return node_unknown(value.node, what, choices, error);
 }
 
 static bool read_bool(bool *truth, struct value value, struct error *error)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", nullptr};
     int index = 0;
     if (!read_choice(&index, value, words, error))
         return node_error(value.node, error, "'%s' must be true or false", value.name);
@@ -159,18 +159,18 @@ static bool has_key(const struct setting *settings, const char *name)
 static bool refuse_key(const struct setting *settings, const struct node *key, struct error *error)
 {
     const char *dot = strchr(key->text, '.');
-    g_autofree char *head = dot ? g_strndup(key->text, (size_t)(dot - key->text)) : NULL;
+    g_autofree char *head = dot ? g_strndup(key->text, (size_t)(dot - key->text)) : nullptr;
     if (head && has_key(settings, head))
         return node_error(key, error, "keys are not dotted here; put '%.60s' indented under '%s:'",
                           dot + 1, head);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GString) homes = g_string_new(NULL);
+    g_autoptr(GString) homes = g_string_new(nullptr);
     for (const struct setting *setting = settings; setting->name; setting++) {
         g_ptr_array_add(names, (char *)setting->name);
         if (has_key(setting->settings, key->text))
             g_string_append_printf(homes, "%s'%s:'", homes->len ? " or " : "", setting->name);
     }
-    g_ptr_array_add(names, NULL);
+    g_ptr_array_add(names, nullptr);
     node_unknown(key, "key", (const char *const *)names->pdata, error);
     return homes->len &&
            error_set(error, ERROR_INPUT, "%s. There is such a key under %s, indented.", error->text,
@@ -197,7 +197,7 @@ static bool read_default(void *member, const struct setting *setting, const stru
                          struct error *error)
 {
     if (setting->fallback) {
-        g_autofree char *source = g_strconcat("the default of ", setting->name, NULL);
+        g_autofree char *source = g_strconcat("the default of ", setting->name, nullptr);
         const struct node *node = tree_parse(map->document, source, setting->fallback,
                                              strlen(setting->fallback), ORIGIN_DEFAULT, error);
         return node && setting_read(member, setting, node, error);

@@ -9,7 +9,7 @@ static json_t *number_to_json(double number, const char *unit)
 {
     char text[NUMBER_TEXT_SIZE];
     if (!isfinite(number))
-        return NULL;
+        return nullptr;
     if (unit)
         return json_sprintf("%s%s", number_format(text, number), unit);
     const bool whole = number == round(number) && fabs(number) < 0x1p53;
@@ -20,7 +20,7 @@ static json_t *scalar_to_json(const struct node *node)
 {
     double number = 0;
     if (!node->quoted && number_parse(&number, node->text))
-        return number_to_json(number, NULL);
+        return number_to_json(number, nullptr);
     const bool truth = g_ascii_strcasecmp(node->text, "true") == 0;
     if (!node->quoted && (truth || g_ascii_strcasecmp(node->text, "false") == 0))
         return json_boolean(truth);
@@ -46,7 +46,7 @@ json_t *node_to_json(const struct node *node)
 static json_t *vector_to_json(const double *numbers, const struct setting *setting)
 {
     if (isnan(numbers[0]))
-        return NULL;
+        return nullptr;
     json_t *json = json_array();
     for (size_t i = 0; i < setting->count; i++)
         json_array_append_new(json, number_to_json(numbers[i], setting->unit));
@@ -60,12 +60,12 @@ static bool all_zero(const char *bytes, size_t size)
     return size == 0;
 }
 
-// NULL for a value that was left out.
+// Null for a value that was left out.
 static json_t *member_to_json(const void *member, const struct setting *setting)
 {
     const bool numeric = setting->type == SETTING_NUMBER || setting->type == SETTING_VECTOR;
     if (setting->optional && !setting->fallback && !numeric && all_zero(member, setting->size))
-        return NULL;
+        return nullptr;
     switch (setting->type) {
     case SETTING_BOOL:
         return json_boolean(*(const bool *)member);
@@ -94,7 +94,7 @@ static json_t *member_to_json(const void *member, const struct setting *setting)
     }
     case SETTING_NODE: {
         const struct node *node = *(const struct node *const *)member;
-        return node ? node_to_json(node) : NULL;
+        return node ? node_to_json(node) : nullptr;
     }
     }
     g_assert_not_reached();
@@ -120,9 +120,9 @@ static json_t *number_schema(const struct setting *setting)
                                    : json_pack("{s:s}", "type", whole ? "integer" : "number");
     if (limited) {
         json_object_set_new(schema, setting->unit ? "x-minimum" : "minimum",
-                            number_to_json(setting->low, NULL));
+                            number_to_json(setting->low, nullptr));
         json_object_set_new(schema, setting->unit ? "x-maximum" : "maximum",
-                            number_to_json(setting->high, NULL));
+                            number_to_json(setting->high, nullptr));
     }
     return schema;
 }

@@ -79,7 +79,7 @@ static bool resolve_tcp(struct endpoint *endpoint, struct loop *loop, const char
                         struct error *error)
 {
     const char *colon = strrchr(host_and_port, ':');
-    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT16_MAX, NULL, NULL))
+    if (!colon || !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT16_MAX, nullptr, nullptr))
         return error_set(error, ERROR_INPUT, "'%s' must be HOST:PORT", host_and_port);
     g_autofree char *host = g_strndup(host_and_port, (size_t)(colon - host_and_port));
     struct lookup lookup = {.host = g_strstrip(g_strdelimit(host, "[]", ' ')), .port = colon + 1};
@@ -130,7 +130,7 @@ int socket_await(struct loop *loop, int fd, double deadline_s)
 
 int socket_connect(struct loop *loop, const char *address, double deadline_s, struct error *error)
 {
-    struct endpoint endpoint = {0};
+    struct endpoint endpoint = {};
     if (!resolve(&endpoint, loop, address, error)) {
         errno = EINVAL;
         return -1;
@@ -155,11 +155,10 @@ static bool from_this_user(int fd)
            peer.uid == geteuid();
 }
 
-static void accept_one(void *context, short revents)
+static void accept_one(void *context, [[maybe_unused]] short revents)
 {
-    (void)revents;
     const struct listener *listener = context;
-    const int fd = accept4(listener->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    const int fd = accept4(listener->fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0)
         return;
     if (is_abstract(&listener->endpoint) && !from_this_user(fd))
@@ -204,7 +203,7 @@ static char *bound_address(int fd, const char *address)
 
 int socket_listen(char **bound, struct loop *loop, const char *address, struct error *error)
 {
-    struct endpoint endpoint = {0};
+    struct endpoint endpoint = {};
     const int fd =
         resolve(&endpoint, loop, address, error) ? listen_at(&endpoint, address, error) : -1;
     if (fd >= 0)
@@ -219,7 +218,7 @@ struct listener *listener_new(struct loop *loop, const char *address,
     struct listener made = {.accepted = accepted, .context = context};
     made.fd = socket_listen(&made.address, loop, address, error);
     if (made.fd < 0)
-        return NULL;
+        return nullptr;
     made.endpoint.size = sizeof made.endpoint.local;
     getsockname(made.fd, &made.endpoint.any, &made.endpoint.size);
     struct listener *listener = g_memdup2(&made, sizeof made);

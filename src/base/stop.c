@@ -43,7 +43,7 @@ static void *watch_signals(void *context)
             _exit(EXIT_FAILURE);
         stop_request(stop);
     }
-    return NULL;
+    return nullptr;
 }
 
 struct stop *stop_new_on_signals(void)
@@ -54,24 +54,24 @@ struct stop *stop_new_on_signals(void)
     sigaddset(&signals, SIGTERM);
     // Under nohup a closed terminal must not end the night; blocking would queue its signal.
     struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+    if (sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
     struct stop *stop = stop_new();
     stop->on_signals = true;
     stop->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
     stop->quit_fd = eventfd(0, EFD_CLOEXEC);
-    if (pthread_create(&stop->watcher, NULL, watch_signals, stop) != 0)
+    if (pthread_create(&stop->watcher, nullptr, watch_signals, stop) != 0)
         g_error("cannot start a thread");
     return stop;
 }
 
-void stop_unblock_signals(void *context G_GNUC_UNUSED)
+void stop_unblock_signals([[maybe_unused]] void *context)
 {
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
 void stop_free(struct stop *stop)
@@ -80,7 +80,7 @@ void stop_free(struct stop *stop)
         return;
     if (stop->on_signals) {
         eventfd_write(stop->quit_fd, 1);
-        pthread_join(stop->watcher, NULL);
+        pthread_join(stop->watcher, nullptr);
         close(stop->signal_fd);
         close(stop->quit_fd);
     }

@@ -14,7 +14,7 @@ struct stream {
     int fd;
     bool is_socket;
     struct stream_handler handler;
-    struct loop_watch *watch;   // NULL once the stream has ended
+    struct loop_watch *watch;   // null once the stream has ended
     struct loop_timer *failure; // reports a failed write from the loop, not from the writer's call
     int write_code;
     GByteArray *input, *output;
@@ -182,7 +182,7 @@ struct stream *stream_new(struct loop *loop, int fd, struct stream_handler handl
         stream->handler.limit = DEFAULT_LIMIT;
     stream->input = g_byte_array_new();
     stream->output = g_byte_array_new();
-    g_unix_set_fd_nonblocking(fd, TRUE, NULL);
+    g_unix_set_fd_nonblocking(fd, true, nullptr);
     stream->watch = loop_watch_new(loop, fd, POLLIN, ready, stream);
     stream->failure = loop_timer_new(loop, report_failure, stream);
     return stream;

@@ -42,7 +42,7 @@ struct transform transform_from_axes(struct vec3 position, struct vec3 x, struct
 // Through a pointer and without a loop, so that it is inlined below and nothing is copied.
 static inline struct vec3 rotate(const struct transform *a_from_b, struct vec3 v)
 {
-    const double(*r)[3] = a_from_b->r;
+    const double (*r)[3] = a_from_b->r;
     return (struct vec3){r[0][0] * v.x + r[0][1] * v.y + r[0][2] * v.z,
                          r[1][0] * v.x + r[1][1] * v.y + r[1][2] * v.z,
                          r[2][0] * v.x + r[2][1] * v.y + r[2][2] * v.z};
@@ -73,7 +73,7 @@ struct transform transform_compose(struct transform a_from_b, struct transform b
 
 struct transform transform_inverse(struct transform a_from_b)
 {
-    double(*r)[3] = a_from_b.r;
+    double (*r)[3] = a_from_b.r;
     struct transform b_from_a = {
         {{r[0][0], r[1][0], r[2][0]}, {r[0][1], r[1][1], r[2][1]}, {r[0][2], r[1][2], r[2][2]}}};
     b_from_a.t = vec3_scale(rotate(&b_from_a, a_from_b.t), -1);
@@ -129,7 +129,7 @@ struct transform transform_interpolate(struct transform from, struct transform t
 {
     const struct vec3 turn = vec3_scale(rotation_between(from, to), fraction);
     struct transform pose =
-        transform_compose(from, transform_from_rotation_vector((struct vec3){0}, turn));
+        transform_compose(from, transform_from_rotation_vector((struct vec3){}, turn));
     pose.t = vec3_add(from.t, vec3_scale(vec3_sub(to.t, from.t), fraction));
     return pose;
 }

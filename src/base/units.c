@@ -74,11 +74,11 @@ static const struct unit units[] = {
 static const struct unit *find_unit(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_autofree char *alias = g_strconcat(" ", lower, " ", NULL);
+    g_autofree char *alias = g_strconcat(" ", lower, " ", nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
         if (g_ascii_strcasecmp(units[i].name, name) == 0 || strstr(units[i].aliases, alias))
             return &units[i];
-    return NULL;
+    return nullptr;
 }
 
 bool unit_factor(double *factor, const char *from, const char *to)
@@ -93,7 +93,7 @@ bool unit_factor(double *factor, const char *from, const char *to)
 // Reads a decimal number and moves past it. Refuses what else strtod takes: hex, inf and nan.
 static bool take_number(double *number, const char **text)
 {
-    char *end = NULL;
+    char *end = nullptr;
     *number = g_ascii_strtod(*text, &end);
     const size_t length = (size_t)(end - *text);
     const bool decimal = length > 0 && strspn(*text, "+-.0123456789eE") >= length;
@@ -110,7 +110,7 @@ const char *number_format(char text[NUMBER_TEXT_SIZE], double number)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strtod(g_ascii_formatd(text, NUMBER_TEXT_SIZE, formats[i], number), NULL) ==
+        if (g_ascii_strtod(g_ascii_formatd(text, NUMBER_TEXT_SIZE, formats[i], number), nullptr) ==
             number)
             break;
     return text;
@@ -166,7 +166,7 @@ static bool refuse_quantity(const char *text, const struct unit *wanted, struct 
                          text);
     if (!wanted)
         return error_set(error, ERROR_INPUT, "'%.60s' is not a plain number", text);
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
         if (units[i].measure == wanted->measure)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", units[i].name);
@@ -179,7 +179,7 @@ static bool refuse_quantity(const char *text, const struct unit *wanted, struct 
 
 bool quantity_parse(double *value, const char *text, const char *unit, struct error *error)
 {
-    const struct unit *wanted = unit ? find_unit(unit) : NULL;
+    const struct unit *wanted = unit ? find_unit(unit) : nullptr;
     g_assert(wanted || !unit);
     if (number_parse(value, text) && (!wanted || *value == 0))
         return true;

@@ -26,7 +26,7 @@ static struct node node_at(const struct reader *reader, yaml_mark_t mark)
 
 static yaml_mark_t mark_of_offset(const struct reader *reader, size_t offset)
 {
-    yaml_mark_t mark = {0};
+    yaml_mark_t mark = {};
     for (size_t i = 0; i < offset && i < reader->size; i++) {
         const bool newline = reader->text[i] == '\n';
         mark.line += newline;
@@ -94,7 +94,7 @@ static bool read_scalar(struct reader *reader, struct node *node, const yaml_eve
 
 static bool check_keys(const struct reader *reader, const struct node *map)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (size_t i = 0; i < map->count; i++) {
         struct node *key = map->keys[i];
         if (key->kind != NODE_SCALAR)
@@ -142,7 +142,7 @@ static bool repeat_children(struct reader *reader, struct node *node, int depth)
     const size_t count = node->count * (node->kind == NODE_MAP ? 2 : 1);
     struct node *const *originals = node->items;
     node->items = document_alloc(reader->document, count, sizeof(struct node *));
-    node->keys = node->kind == NODE_MAP ? node->items + node->count : NULL;
+    node->keys = node->kind == NODE_MAP ? node->items + node->count : nullptr;
     for (size_t i = 0; i < count; i++) {
         node->items[i] = tree_keep(*originals[i]);
         if (!count_node(reader, node) || !repeat_children(reader, node->items[i], depth + 1))
@@ -217,7 +217,7 @@ static const char *anchor_of(const yaml_event_t *event)
     if (event->type == YAML_SEQUENCE_START_EVENT)
         return (const char *)event->data.sequence_start.anchor;
     return event->type == YAML_MAPPING_START_EVENT ? (const char *)event->data.mapping_start.anchor
-                                                   : NULL;
+                                                   : nullptr;
 }
 
 // Consumes the event. An anchor counts from the end of its node, so no node can hold itself.
@@ -228,17 +228,17 @@ static struct node *read_node(struct reader *reader, yaml_event_t *event, int de
     if (anchor_of(event))
         g_hash_table_insert(reader->anchors, g_strdup(anchor_of(event)), node);
     yaml_event_delete(event);
-    return ok ? node : NULL;
+    return ok ? node : nullptr;
 }
 
 // Empty documents, as a stray "---" makes, are passed over.
 static struct node *read_stream(struct reader *reader)
 {
-    struct node *root = tree_keep(node_at(reader, (yaml_mark_t){0}));
+    struct node *root = tree_keep(node_at(reader, (yaml_mark_t){}));
     for (;;) {
         yaml_event_t event;
         if (!next_event(reader, &event))
-            return NULL;
+            return nullptr;
         if (event.type == YAML_STREAM_END_EVENT)
             return root;
         if (event.type == YAML_STREAM_START_EVENT || event.type == YAML_DOCUMENT_START_EVENT ||
@@ -248,10 +248,10 @@ static struct node *read_stream(struct reader *reader)
         }
         struct node *node = read_node(reader, &event, 0, false);
         if (!node)
-            return NULL;
+            return nullptr;
         if (node->kind != NODE_EMPTY && root->kind != NODE_EMPTY) {
             node_error(node, reader->error, "a second document begins here; remove the '---'");
-            return NULL;
+            return nullptr;
         }
         if (node->kind != NODE_EMPTY)
             root = node;
@@ -259,7 +259,7 @@ static struct node *read_stream(struct reader *reader)
 }
 
 // libyaml reads all directives before its first event, in a time that grows with their square, and
-// then copies one into every value that names it. Returns the first, in UTF-8 or UTF-16, or NULL.
+// then copies one into every value that names it. Returns the first, in UTF-8 or UTF-16, or null.
 static const char *find_tag_directive(const char *text, size_t size)
 {
     static const char narrow[] = "%TAG", wide[] = "%\0T\0A\0G";
@@ -281,20 +281,20 @@ struct node *tree_parse(struct document *document, const char *source, const cha
                             .origin = origin,
                             .error = error};
     if (size > DOCUMENT_MAX_BYTES) {
-        const struct node at = node_at(&reader, (yaml_mark_t){0});
+        const struct node at = node_at(&reader, (yaml_mark_t){});
         node_error(&at, error, "the file is larger than %d MiB", DOCUMENT_MAX_BYTES >> 20);
-        return NULL;
+        return nullptr;
     }
     const char *directive = find_tag_directive(text, size);
     if (directive) {
         const struct node at =
             node_at(&reader, mark_of_offset(&reader, (size_t)(directive - text)));
         node_error(&at, error, "%%TAG directives are not read; remove this one");
-        return NULL;
+        return nullptr;
     }
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
-    reader.anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reader.anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     struct node *root = read_stream(&reader);
     g_hash_table_unref(reader.anchors);
     yaml_parser_delete(&reader.parser);

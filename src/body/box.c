@@ -1,7 +1,7 @@
 #include "motherlab/body/child.h"
 
 // Below this the cross product of two edges is rounding error, and a face's normal decides.
-#define PARALLEL_SINE 1e-6
+static constexpr double PARALLEL_SINE = 1e-6;
 
 struct solid {
     struct vec3 axes[3];

@@ -2,7 +2,7 @@
 
 #define LENGTH(owner, key, member, usual, most)                                                    \
     SETTING(owner, key, member, SETTING_NUMBER), .unit = "m", .fallback = (usual), .low = 0.001,   \
-                                                 .high = (most)
+        .high = (most)
 #define STATION(owner, key, member, usual)                                                         \
     SETTING(owner, key, member, SETTING_SECTION), .settings = station_settings, .fallback = (usual)
 
@@ -12,7 +12,7 @@ static const struct setting station_settings[] = {
     {SETTING(struct station, "yaw", yaw, SETTING_NUMBER), .unit = "rad", .fallback = "0",
      .low = -2 * M_PI, .high = 2 * M_PI,
      .help = "The turn of its x axis from the base's, anticlockwise from above."},
-    {0},
+    {},
 };
 
 static const struct setting gripper_settings[] = {
@@ -30,7 +30,7 @@ static const struct setting gripper_settings[] = {
      .help = "The body's size along the tool's x axis."},
     {LENGTH(struct gripper, "palm_length", palm_length, "110mm", 0.3),
      .help = "The body's size in the direction in which the jaws close."},
-    {0},
+    {},
 };
 
 static const struct setting nozzle_settings[] = {
@@ -41,7 +41,7 @@ static const struct setting nozzle_settings[] = {
      .low = 0, .high = M_PI / 2, .help = "How far the tool is tilted to lay a bead."},
     {LENGTH(struct nozzle, "gap", gap, "2mm", 0.01),
      .help = "From the tip to the face that gets the bead."},
-    {0},
+    {},
 };
 
 static const struct setting tray_settings[] = {
@@ -53,7 +53,7 @@ static const struct setting tray_settings[] = {
      .help = "Slots along the first slot's y axis."},
     {SETTING(struct rack, "pitch", pitch, SETTING_NUMBER), .unit = "m", .fallback = "100mm",
      .low = 0.085, .high = 0.5, .help = "From one slot to the next, leaving room for a finger."},
-    {0},
+    {},
 };
 
 static const struct setting shelf_settings[] = {
@@ -65,7 +65,7 @@ static const struct setting shelf_settings[] = {
      .help = "Slots along the first slot's y axis."},
     {SETTING(struct rack, "pitch", pitch, SETTING_NUMBER), .unit = "m", .fallback = "150mm",
      .low = 0.14, .high = 0.5, .help = "From one slot to the next."},
-    {0},
+    {},
 };
 
 static const struct setting glue_station_settings[] = {
@@ -77,7 +77,7 @@ static const struct setting glue_station_settings[] = {
      .help = "How far the stop rises above the pedestal."},
     {LENGTH(struct glue_station, "stop_thickness", stop_thickness, "20mm", 0.1),
      .help = "The stop's size along x."},
-    {0},
+    {},
 };
 
 static const struct setting regrasp_settings[] = {
@@ -86,7 +86,7 @@ static const struct setting regrasp_settings[] = {
      .help = "The middle of the stand's top, with x the way the level tool points."},
     {LENGTH(struct regrasp_stand, "width", width, "50mm", 0.058),
      .help = "The side of the square stand."},
-    {0},
+    {},
 };
 
 static const struct setting arena_settings[] = {
@@ -94,7 +94,7 @@ static const struct setting arena_settings[] = {
      .help = "Where each trial starts, with x ahead of the child."},
     {LENGTH(struct arena, "half_size", half_size, "200mm", 1),
      .help = "A child that ends farther than this from the origin, along x or y, has left."},
-    {0},
+    {},
 };
 
 const struct setting cell_settings[] = {
@@ -119,7 +119,7 @@ const struct setting cell_settings[] = {
      .help = "The stand on which a cube is turned plate down."},
     {SETTING(struct cell, "arena", arena, SETTING_SECTION), .settings = arena_settings,
      .help = "Where children walk."},
-    {0},
+    {},
 };
 
 struct transform station_pose(struct station station)

@@ -3,9 +3,9 @@
 #include <stddef.h>
 
 // A walking child leans by under 30 degrees, and one that has fallen lies at 90.
-#define TIPPED_DEG 45.0
+static constexpr double TIPPED_DEG = 45.0;
 
-const char *const orientation_names[ORIENTATIONS + 1] = {"right", "back", "down", NULL};
+const char *const orientation_names[ORIENTATIONS + 1] = {"right", "back", "down", nullptr};
 
 static const struct vec3 forward = {1, 0, 0};
 static const struct vec3 backward = {-1, 0, 0};

@@ -3,10 +3,10 @@
 #include <stddef.h>
 
 // No design of the paper's space moves away from its target this fast.
-#define FASTEST_RETREAT_M_S 0.060
+static constexpr double FASTEST_RETREAT_M_S = 0.060;
 
 const char *const fitness_names[FITNESS_KINDS + 1] = {"distance", "progress", "travel", "turn",
-                                                      NULL};
+                                                      nullptr};
 
 struct ground_pose ground_pose_of(struct transform table_from_child)
 {

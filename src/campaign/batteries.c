@@ -5,9 +5,10 @@
 #include "session.h"
 
 // All batteries are read again after this share of the life that they had left, or this long.
-static const double reading_share = 0.1, shortest_reading_interval_s = 300;
+static constexpr double reading_share = 0.1;
+static constexpr double shortest_reading_interval_s = 300;
 // A child keeps this many times the charge that it needs if every finalist has its body.
-static const double confirmation_margin = 1.2;
+static constexpr double confirmation_margin = 1.2;
 
 void batteries_read(struct session *session)
 {

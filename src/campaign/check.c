@@ -11,7 +11,7 @@
 // On the disk of the folder, or of the nearest one above it that exists.
 static double free_bytes_at(const char *folder)
 {
-    g_autofree char *path = g_canonicalize_filename(folder, NULL);
+    g_autofree char *path = g_canonicalize_filename(folder, nullptr);
     struct statvfs disk;
     if (statvfs(path, &disk) == 0)
         return (double)disk.f_bavail * (double)disk.f_frsize;
@@ -26,7 +26,7 @@ static struct design rehearsal_design(const struct campaign *campaign, struct ri
     if (campaign->design_count)
         return campaign->designs[0];
     const struct space *space = &campaign->space;
-    struct design middle = {0}, body = {0};
+    struct design middle = {}, body = {};
     for (size_t i = 0; i < space->count; i++)
         middle.level[i] =
             space->parameters[i].values ? (uint16_t)(space->parameters[i].levels / 2) : 0;
@@ -54,7 +54,7 @@ static bool rehearse(json_t *findings, struct rehearsal *rehearsal, struct error
     struct record_design recorded = design_to_record(&design);
     g_autofree char *text = record_design_text(&campaign->identity, &recorded);
     g_autofree char *outcome = result.design_failure
-                                   ? g_strconcat("a design failure: ", result.reason, NULL)
+                                   ? g_strconcat("a design failure: ", result.reason, nullptr)
                                    : g_strdup_printf("a fitness of %.5g", result.fitness);
     char took[NUMBER_TEXT_SIZE];
     json_array_append_new(findings, json_sprintf("A trial of %s took %s and gave %s.", text,
@@ -66,7 +66,7 @@ static bool check_earlier_records(const struct campaign *campaign, const struct 
                                   struct error *error)
 {
     struct record *record = earlier_gather(campaign, log, error);
-    bool gathered = record != NULL;
+    bool gathered = record != nullptr;
     record_free(record);
     return gathered;
 }
@@ -77,7 +77,7 @@ bool campaign_check(struct campaign_check *check, const struct campaign *campaig
     *check = (struct campaign_check){.designs = space_size(&campaign->space),
                                      .bodies = space_body_count(&campaign->space),
                                      .findings = json_array()};
-    struct rehearsal rehearsal = {0};
+    struct rehearsal rehearsal = {};
     bool ready = check_earlier_records(campaign, options->log, error) &&
                  rehearsal_start(&rehearsal, campaign, &options->opener, options->stop,
                                  options->log, error) &&
@@ -86,7 +86,7 @@ bool campaign_check(struct campaign_check *check, const struct campaign *campaig
     if (ready) {
         struct rig *rig = rehearsal.open.rig;
         check->simulated = rig->simulated;
-        check->forecast = forecast_make(campaign, rig_forecast(rig), rig->attend != NULL,
+        check->forecast = forecast_make(campaign, rig_forecast(rig), rig->attend != nullptr,
                                         free_bytes_at(options->folder));
     }
     rehearsal_end(&rehearsal);

@@ -73,7 +73,7 @@ static void quote_bodies(GArray *quotes, const struct session *session, double b
     g_autoptr(GArray) bodies = g_array_copy(session->ledger.bodies);
     if (space_body_count(space) <= MOST_QUOTED_BODIES) {
         g_array_set_size(bodies, 0);
-        struct design body = {0};
+        struct design body = {};
         do
             g_array_append_val(bodies, body);
         while (space_next_body(&body, space));
@@ -94,7 +94,7 @@ static double quote_stage_mc(GArray *quotes, const struct session *session)
         return ledger_slow_build_s(&session->ledger);
     double build_s = 0;
     if (has_bodies(session))
-        build_s = may_build(session, quote_of(session, &(struct design){0})) &&
+        build_s = may_build(session, quote_of(session, &(struct design){})) &&
                           !trust_reserves_cubes(session)
                       ? ledger_slow_build_s(&session->ledger)
                       : INFINITY;
@@ -124,7 +124,7 @@ static json_t *situation_to_json(const struct session *session,
             json_array_append_new(bodies, json_pack("{s:o, s:o?, s:o*}", "morphology",
                                                     rig_values_to_json(&morphology), "seconds",
                                                     json_real(quote->seconds), "resting",
-                                                    quote->resting ? json_true() : NULL));
+                                                    quote->resting ? json_true() : nullptr));
     }
     return json_pack("{s:f, s:f, s:o?, s:o}", "left_s", situation->seconds_left, "trial_s",
                      situation->trial_seconds, "build_s", json_real(situation->build_seconds),
@@ -171,7 +171,7 @@ static void note_narrowing(struct session *session, double build_s)
     if (isinf(build_s) && !session->narrowed)
         journal_note(session, EVENT_INFO,
                      "No cubes are left for new bodies, so the search keeps to those that exist", 0,
-                     NULL);
+                     nullptr);
     session->narrowed = isinf(build_s);
 }
 
@@ -201,7 +201,7 @@ static enum choice ask_search(struct record_iteration *iteration, struct session
     const struct record_iteration *latest = ledger_latest(&session->ledger);
     if (latest && latest->stage != iteration->stage)
         iteration_renew_best(session);
-    g_autoptr(GArray) quotes = g_array_new(FALSE, FALSE, sizeof(struct body_quote));
+    g_autoptr(GArray) quotes = g_array_new(false, false, sizeof(struct body_quote));
     struct search_job job = {session, survey(quotes, session, iteration->stage)};
     if (iteration->stage == STAGE_MC)
         note_narrowing(session, job.situation.build_seconds);

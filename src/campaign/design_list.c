@@ -43,7 +43,7 @@ static bool read_value(struct listed *listed, const struct node *key, const stru
                        struct error *error)
 {
     const struct space *space = &listed->campaign->space;
-    const char *names[SPACE_MAX_PARAMETERS + 1] = {0};
+    const char *names[SPACE_MAX_PARAMETERS + 1] = {};
     for (size_t i = 0; i < space->count; i++) {
         names[i] = space->parameters[i].name;
         if (g_ascii_strcasecmp(names[i], key->text) != 0)

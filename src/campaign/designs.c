@@ -3,8 +3,8 @@
 
 #include "plan.h"
 
-_Static_assert(sizeof(struct design) == sizeof(struct record_design), "one level a parameter");
-_Static_assert((int)SPACE_MAX_PARAMETERS <= (int)RIG_MAX_VALUES, "a rig takes any design");
+static_assert(sizeof(struct design) == sizeof(struct record_design), "one level a parameter");
+static_assert((int)SPACE_MAX_PARAMETERS <= (int)RIG_MAX_VALUES, "a rig takes any design");
 
 struct record_design design_to_record(const struct design *design)
 {
@@ -32,7 +32,7 @@ static struct rig_value value_of(const struct record_parameter *parameter, size_
 static struct rig_values values_of(const struct campaign *campaign, const struct design *design,
                                    size_t first, size_t end)
 {
-    struct rig_values values = {0};
+    struct rig_values values = {};
     for (size_t i = first; i < end; i++)
         values.items[values.count++] =
             value_of(&campaign->identity.parameters[i], design->level[i]);

@@ -4,7 +4,7 @@
 
 #include "motherlab/base/units.h"
 
-static const double M_PER_MM = 1e-3;
+static constexpr double M_PER_MM = 1e-3;
 
 static struct record *read_earlier(const struct campaign *campaign, const char *key,
                                    const char *folder, struct error *error)
@@ -54,7 +54,7 @@ static bool check_trunk(const struct campaign *campaign, const struct record *tr
                         struct error *error)
 {
     static const char *const shared[] = {"rig.kind", "space",           "task",          "goal",
-                                         "costs",    "search.strategy", "search.trials", NULL};
+                                         "costs",    "search.strategy", "search.trials", nullptr};
     const struct node *node = plan_node(campaign, "search.branch_from");
     if (!check_same(campaign, "search.branch_from", trunk, shared, error))
         return false;
@@ -97,7 +97,7 @@ static struct record *inherit(const struct campaign *campaign, struct error *err
     double end_s = campaign->search.alpha * campaign->budget_s + budget_slack_s;
     if (!trunk || !check_trunk(campaign, trunk, end_s, error)) {
         record_free(trunk);
-        return NULL;
+        return nullptr;
     }
     prune(trunk, count_inherited(trunk, end_s));
     return trunk;
@@ -109,7 +109,7 @@ static struct record *inherit(const struct campaign *campaign, struct error *err
 static bool translate(struct record_design *design, const struct record_identity *ours,
                       const struct record_identity *theirs, const struct record_design *original)
 {
-    *design = (struct record_design){0};
+    *design = (struct record_design){};
     for (size_t i = 0; i < ours->parameter_count; i++) {
         int level = -1;
         for (size_t j = 0; j < theirs->parameter_count; j++) {
@@ -163,8 +163,8 @@ static void add_lessons(GArray *lessons, const struct campaign *campaign,
 static bool learn(GArray *lessons, const struct campaign *campaign, const char *folder,
                   const struct log *log, struct error *error)
 {
-    static const char *const with_poses[] = {"task.duration", NULL};
-    static const char *const without_poses[] = {"goal", NULL};
+    static const char *const with_poses[] = {"task.duration", nullptr};
+    static const char *const without_poses[] = {"goal", nullptr};
     const char *key = "search.learn_from";
     struct record *teacher = read_earlier(campaign, key, folder, error);
     bool posed = teacher && teacher->identity.fitness && plan_makes_children(campaign);
@@ -190,15 +190,15 @@ struct record *earlier_gather(const struct campaign *campaign, const struct log 
 {
     struct record *record = campaign->search.branch_from ? inherit(campaign, error) : record_new();
     if (!record)
-        return NULL;
-    GArray *lessons = g_array_new(FALSE, FALSE, sizeof(struct record_lesson));
+        return nullptr;
+    GArray *lessons = g_array_new(false, false, sizeof(struct record_lesson));
     const char *const *folders = campaign->search.learn_from.items;
     bool learned = true;
     for (size_t i = 0; learned && i < campaign->search.learn_from.count; i++)
         learned = learn(lessons, campaign, folders[i], log, error);
     g_free(record->lessons);
     record->lesson_count = lessons->len;
-    record->lessons = (void *)g_array_free(lessons, FALSE);
+    record->lessons = (void *)g_array_free(lessons, false);
     if (!learned)
         g_clear_pointer(&record, record_free);
     return record;

@@ -5,12 +5,14 @@
 #include "plan.h"
 
 // Measured on a lab's record with paths, and rounded up.
-static const double trial_bytes = 2000, report_bytes = 10e6;
+static constexpr double trial_bytes = 2000;
+static constexpr double report_bytes = 10e6;
 // About how much of its time the adaptive strategy spends on building.
-static const double adaptive_build_share = 0.3;
+static constexpr double adaptive_build_share = 0.3;
 // Charge for this long, or this share of its whole life, is left in the average battery at the end
 // of a confirmed search. That lets the best children do more than their share of the work.
-static const double battery_reserve_s = 3600, battery_reserve_share = 0.15;
+static constexpr double battery_reserve_s = 3600;
+static constexpr double battery_reserve_share = 0.15;
 
 const char *campaign_limit_name(enum campaign_limit limit)
 {

@@ -4,10 +4,10 @@
 #include "plan.h"
 
 // These may change between one process and the next.
-static const char *const passing_keys[] = {"budget", "rig.timeout", "rig.speed", NULL};
+static const char *const passing_keys[] = {"budget", "rig.timeout", "rig.speed", nullptr};
 // These are compared by their last part, so that a project's folder can be moved.
 static const char *const path_keys[] = {"rig.file", "search.branch_from", "search.learn_from",
-                                        NULL};
+                                        nullptr};
 
 static json_t *space_to_json(const struct record_identity *identity)
 {
@@ -83,23 +83,23 @@ static char *difference_at(const char *path, const json_t *a, const json_t *b);
 
 static char *difference_in_keys_of(const char *path, const json_t *a, const json_t *b)
 {
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach((json_t *)a, key, value)
     {
-        g_autofree char *below = g_strconcat(path, *path ? "." : "", key, NULL);
+        g_autofree char *below = g_strconcat(path, *path ? "." : "", key, nullptr);
         char *difference = difference_at(below, value, json_object_get(b, key));
         if (difference)
             return difference;
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *difference_at(const char *path, const json_t *a, const json_t *b)
 {
     if (g_strv_contains(passing_keys, path) || json_equal(a, b) ||
         (g_strv_contains(path_keys, path) && same_paths(a, b)))
-        return NULL;
+        return nullptr;
     if (!json_is_object(a) || !json_is_object(b))
         return g_strdup(path);
     char *difference = difference_in_keys_of(path, a, b);

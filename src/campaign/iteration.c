@@ -8,7 +8,7 @@ enum act { ACT_DONE, ACT_FAULTED, ACT_UNRECORDED };
 
 static const char *text_or_null(const char *text)
 {
-    return *text ? text : NULL;
+    return *text ? text : nullptr;
 }
 
 static enum record_outcome outcome_of(bool done, bool design_failure, const struct error *fault)
@@ -54,7 +54,7 @@ static bool commit_trial(struct session *session, struct record_trial *row, stru
 static enum act conclude(struct session *session, enum campaign_step step, bool done,
                          const struct error *fault, struct error *error)
 {
-    journal_report(session, step, done ? NULL : fault->text);
+    journal_report(session, step, done ? nullptr : fault->text);
     if (done)
         return ACT_DONE;
     *error = *fault;
@@ -216,14 +216,14 @@ static void recommend(void *context)
 
 void iteration_renew_best(struct session *session)
 {
-    struct recommendation job = {session, {0}};
+    struct recommendation job = {session, {}};
     loop_work(session->rig->loop, recommend, &job);
     journal_set_best(session, &job.best);
 }
 
 // Random and list fit a model only to recommend, which in a long campaign would be nearly all of
 // their work. Their best design may therefore be this share of their iterations out of date.
-static const double stale_share = 0.04;
+static constexpr double stale_share = 0.04;
 
 static bool best_is_due(const struct session *session)
 {
@@ -244,5 +244,5 @@ bool iteration_run(struct session *session, struct error *error)
     iteration->used_s = session->ledger.status.used_s;
     iteration->best = session->ledger.status.best;
     session->iteration_changed = true;
-    return journal_commit(session, (struct record_change){0}, error);
+    return journal_commit(session, (struct record_change){}, error);
 }

@@ -79,7 +79,7 @@ static void stall(struct session *session, const struct error *error)
 {
     log_write(session->options->log, LOG_LEVEL_WARNING, "Waiting to write the record: %s",
               error->text);
-    journal_note(session, EVENT_FAULT, error->text, 0, NULL);
+    journal_note(session, EVENT_FAULT, error->text, 0, nullptr);
     recovery_park(session);
     journal_report(session, CAMPAIGN_STALLED, error->text);
 }
@@ -102,13 +102,13 @@ bool journal_set_state(struct session *session, enum record_state state, const c
                        struct error *error)
 {
     struct record_status *status = &session->ledger.status;
-    char *copy = reason ? g_utf8_make_valid(reason, -1) : NULL;
+    char *copy = reason ? g_utf8_make_valid(reason, -1) : nullptr;
     g_free((char *)status->reason);
     status->reason = copy;
     status->state = state;
     json_decref(status->chores);
     status->chores = rig_chores(session->rig);
-    return journal_commit(session, (struct record_change){0}, error);
+    return journal_commit(session, (struct record_change){}, error);
 }
 
 void journal_set_best(struct session *session, const struct record_best *best)

@@ -3,16 +3,16 @@
 #include <math.h>
 
 // One act that took very long must not hold back more than this share of the budget.
-static const double largest_margin = 0.01;
+static constexpr double largest_margin = 0.01;
 
 void ledger_init(struct ledger *ledger, const struct campaign *campaign)
 {
     *ledger = (struct ledger){
         .campaign = campaign,
-        .iterations = g_array_new(FALSE, FALSE, sizeof(struct record_iteration)),
-        .observations = g_array_new(FALSE, FALSE, sizeof(struct observation)),
-        .bodies = g_array_new(FALSE, FALSE, sizeof(struct design)),
-        .unbuildable = g_array_new(FALSE, FALSE, sizeof(struct design)),
+        .iterations = g_array_new(false, false, sizeof(struct record_iteration)),
+        .observations = g_array_new(false, false, sizeof(struct observation)),
+        .bodies = g_array_new(false, false, sizeof(struct design)),
+        .unbuildable = g_array_new(false, false, sizeof(struct design)),
     };
 }
 
@@ -27,7 +27,7 @@ void ledger_clear(struct ledger *ledger)
 struct record_iteration *ledger_iteration(const struct ledger *ledger, int number)
 {
     if (number < 1 || number > ledger->status.iterations)
-        return NULL;
+        return nullptr;
     return &g_array_index(ledger->iterations, struct record_iteration, number - 1);
 }
 

@@ -44,7 +44,7 @@ void ledger_add_trial(struct ledger *ledger, const struct record_trial *trial);
 // Ends the latest iteration without a result, and tells the search to avoid its design.
 void ledger_skip(struct ledger *ledger);
 
-// Iterations count from 1. NULL if there is no such one; valid until the next is added.
+// Iterations count from 1. Null if there is no such one; valid until the next is added.
 struct record_iteration *ledger_iteration(const struct ledger *ledger, int number);
 struct record_iteration *ledger_latest(const struct ledger *ledger);
 struct history ledger_history(const struct ledger *ledger);

@@ -12,7 +12,7 @@ struct document *campaign_load_lab(const struct campaign *campaign, struct error
                        ? ". Copy the twin's there, from the source's config folder or from "
                          "/usr/share/motherlab/config"
                        : "");
-        return NULL;
+        return nullptr;
     }
     struct document *lab = document_load(campaign->rig.file, error);
     g_autoptr(GArray) overrides = overrides_of(campaign->rig.set);
@@ -44,7 +44,7 @@ bool open_rig_start(struct open_rig *open, const struct campaign *campaign,
                     const struct rig_opener *opener, struct error *error)
 {
     const bool needs_lab = campaign->rig.kind == RIG_LAB;
-    open->lab = needs_lab ? campaign_load_lab(campaign, error) : NULL;
+    open->lab = needs_lab ? campaign_load_lab(campaign, error) : nullptr;
     if (needs_lab && !open->lab)
         return false;
     fill_options(open, campaign);
@@ -53,7 +53,7 @@ bool open_rig_start(struct open_rig *open, const struct campaign *campaign,
         open->rig->simulated |= campaign->rig.simulated;
     else if (campaign->rig.kind == RIG_COMMAND && error->kind == ERROR_INPUT)
         node_error(plan_node(campaign, "rig.run"), error, "%s", error->text);
-    return open->rig != NULL;
+    return open->rig != nullptr;
 }
 
 void open_rig_end(struct open_rig *open)

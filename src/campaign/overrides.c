@@ -21,7 +21,7 @@ static void add(GArray *overrides, char *key, const struct node *value)
 static void add_leaves(GArray *overrides, const char *prefix, const struct node *map)
 {
     for (size_t i = 0; i < map->count && overrides->len <= DOCUMENT_MAX_CHANGES; i++) {
-        g_autofree char *key = g_strconcat(prefix, *prefix ? "." : "", map->keys[i]->text, NULL);
+        g_autofree char *key = g_strconcat(prefix, *prefix ? "." : "", map->keys[i]->text, nullptr);
         if (map->items[i]->kind == NODE_MAP && map->items[i]->count > 0)
             add_leaves(overrides, key, map->items[i]);
         else
@@ -31,7 +31,7 @@ static void add_leaves(GArray *overrides, const char *prefix, const struct node 
 
 GArray *overrides_of(const struct node *map)
 {
-    GArray *overrides = g_array_new(FALSE, FALSE, sizeof(struct override));
+    GArray *overrides = g_array_new(false, false, sizeof(struct override));
     g_array_set_clear_func(overrides, clear_override);
     if (map && map->kind == NODE_MAP)
         add_leaves(overrides, "", map);

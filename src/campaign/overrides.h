@@ -11,7 +11,7 @@ struct override {
     const struct node *value;
 };
 
-// A new array of struct override for the leaves of a map, which may be NULL: {a: {b: 1}} is the
+// A new array of struct override for the leaves of a map, which may be null: {a: {b: 1}} is the
 // same as {a.b: 1}. Of two with one key, the later stands.
 GArray *overrides_of(const struct node *map);
 

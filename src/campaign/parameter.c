@@ -19,13 +19,13 @@ static const struct setting written_settings[] = {
     {SETTING(struct written, "choices", choices, SETTING_NODE), .optional = true},
     {SETTING(struct written, "value", value, SETTING_NODE), .optional = true},
     {SETTING(struct written, "unit", unit, SETTING_TEXT), .optional = true},
-    {0},
+    {},
 };
 
 // A parameter being read.
 struct draft {
     struct campaign *campaign;
-    const struct child_parameter *child; // NULL on a command rig
+    const struct child_parameter *child; // null on a command rig
     struct parameter *parameter;
     json_t *levels;
     double factor; // from the written unit to the parameter's
@@ -37,7 +37,7 @@ static double tidy(double number, double scale)
     char text[NUMBER_TEXT_SIZE];
     double quantum = pow(10, floor(log10(scale)) - 13);
     double rounded = isnormal(quantum) ? round(number / quantum) * quantum : number;
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", rounded), NULL) + 0.0;
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", rounded), nullptr) + 0.0;
 }
 
 bool parameter_read_number(double *number, const struct node *node, const char *unit, double factor,
@@ -49,7 +49,7 @@ bool parameter_read_number(double *number, const struct node *node, const char *
     double same = 0;
     bool plain = number_parse(number, node->text);
     bool known_unit = unit && unit_factor(&same, unit, unit);
-    if (!plain && !quantity_parse(number, node->text, known_unit ? unit : NULL, error))
+    if (!plain && !quantity_parse(number, node->text, known_unit ? unit : nullptr, error))
         return node_error(node, error, "%s", error->text);
     if (fabs(*number) > largest)
         return node_error(node, error, "%.60s is larger than 1e100", node->text);
@@ -238,12 +238,12 @@ static bool read_unit(struct draft *draft, const char *unit, const struct node *
 // A lone value or list is short for {value: ...} or {choices: ...}.
 static bool read_levels(struct draft *draft, const struct node *node, struct error *error)
 {
-    struct written written = {.value = node->kind == NODE_SCALAR ? node : NULL,
-                              .choices = node->kind == NODE_LIST ? node : NULL};
+    struct written written = {.value = node->kind == NODE_SCALAR ? node : nullptr,
+                              .choices = node->kind == NODE_LIST ? node : nullptr};
     if (node->kind == NODE_MAP && !settings_read(&written, written_settings, node, error))
         return false;
     bool range = written.from || written.to || written.step;
-    if (range + (written.choices != NULL) + (written.value != NULL) > 1)
+    if (range + (written.choices != nullptr) + (written.value != nullptr) > 1)
         return node_error(node, error, "%s takes only one of a range, 'choices' and 'value'",
                           draft->parameter->name);
     if (!read_unit(draft, written.unit, node, error))
@@ -258,7 +258,7 @@ static struct draft add_parameter(struct campaign *campaign, const char *name, b
                                   const struct child_parameter *child)
 {
     struct parameter *parameter = &campaign->space.parameters[campaign->space.count++];
-    *parameter = (struct parameter){.name = name, .unit = child ? child->unit : NULL};
+    *parameter = (struct parameter){.name = name, .unit = child ? child->unit : nullptr};
     campaign->space.morphology_count += morphology;
     json_t *levels = json_array();
     campaign->identity.parameters[campaign->identity.parameter_count++] =
@@ -272,7 +272,7 @@ static void publish(const struct draft *draft)
     const struct parameter *parameter = draft->parameter;
     struct record_identity *identity = &draft->campaign->identity;
     identity->parameters[identity->parameter_count - 1].unit = parameter->unit;
-    identity->parameters[identity->parameter_count - 1].ordered = parameter->values != NULL;
+    identity->parameters[identity->parameter_count - 1].ordered = parameter->values != nullptr;
     for (size_t i = 0; parameter->values && i < parameter->levels; i++)
         json_array_append_new(
             draft->levels, rig_value_to_json(&(struct rig_value){.number = parameter->values[i]}));

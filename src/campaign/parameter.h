@@ -5,7 +5,7 @@
 #include "motherlab/rig/child.h"
 #include "plan.h"
 
-// From a range, choices or a value. `child` gives its unit and limits, and is NULL for a command
+// From a range, choices or a value. `child` gives its unit and limits, and is null for a command
 // rig's own parameter.
 bool parameter_add_written(struct campaign *campaign, const char *name, bool morphology,
                            const struct child_parameter *child, const struct node *node,
@@ -16,7 +16,7 @@ void parameter_add_papers(struct campaign *campaign, const struct child_paramete
 bool parameter_add_listed(struct campaign *campaign, const struct child_parameter *child,
                           const GPtrArray *listed, struct error *error);
 
-// A number in `unit`, which may be NULL or one that we do not know. A plain number is multiplied by
+// A number in `unit`, which may be null or one that we do not know. A plain number is multiplied by
 // `factor`.
 bool parameter_read_number(double *number, const struct node *node, const char *unit, double factor,
                            struct error *error);

@@ -7,18 +7,18 @@
 #include "motherlab/base/units.h"
 
 enum { LONGEST_NAME = 500, LAB_REBUILDS = 2 };
-static const double lab_retest_s = 90 * 60;
+static constexpr double lab_retest_s = 90 * 60;
 
 static const struct node *given(const struct campaign *campaign, const char *dotted_key)
 {
     const struct node *node = node_find(document_root(campaign->document), dotted_key);
-    return node && node->kind != NODE_EMPTY ? node : NULL;
+    return node && node->kind != NODE_EMPTY ? node : nullptr;
 }
 
 const struct node *plan_node(const struct campaign *campaign, const char *dotted_key)
 {
     g_autofree char *key = g_strdup(dotted_key);
-    for (char *dot = NULL; !given(campaign, key) && (dot = strrchr(key, '.'));)
+    for (char *dot = nullptr; !given(campaign, key) && (dot = strrchr(key, '.'));)
         *dot = '\0';
     const struct node *node = given(campaign, key);
     return node ? node : document_root(campaign->document);
@@ -66,9 +66,9 @@ static bool resolve_rig(struct campaign *campaign, struct error *error)
         (lab && !require(campaign, "rig.file", "rig.kind", "lab.twin.yaml", error)) ||
         (command && !require(campaign, "rig.run", "rig.kind", "[python3, rig.py]", error)))
         return false;
-    rig->set = lab ? given(campaign, "rig.set") : NULL;
-    rig->file = lab ? rig->file : NULL;
-    rig->run = command ? rig->run : (struct setting_list){0};
+    rig->set = lab ? given(campaign, "rig.set") : nullptr;
+    rig->file = lab ? rig->file : nullptr;
+    rig->run = command ? rig->run : (struct setting_list){};
     rig->simulated &= command;
     return !rig->set || rig->set->kind == NODE_MAP ||
            node_error(rig->set, error, "'set' needs dotted keys of the lab file with their values");
@@ -117,7 +117,7 @@ static bool resolve_mode(struct campaign *campaign, struct error *error)
     if (staged)
         return require(campaign, "search.alpha", "search.mode", "0.4", error);
     search->alpha = search->mode == MODE_MC ? 1 : 0;
-    search->branch_from = NULL;
+    search->branch_from = nullptr;
     return search->mode == MODE_MC || check_fixed_body(campaign, error);
 }
 
@@ -179,7 +179,7 @@ struct campaign *campaign_load(struct document *document, struct error *error)
         !resolve_mode(campaign, error) || !resolve_strategy(campaign, error) ||
         !check_budget(campaign, error)) {
         campaign_free(campaign);
-        return NULL;
+        return nullptr;
     }
     plan_make_identity(campaign);
     return campaign;

@@ -63,7 +63,7 @@ struct campaign {
 };
 
 // Budgets are compared with this much slack, so that rounding cannot lose the last iteration.
-static const double budget_slack_s = 1e-6;
+static constexpr double budget_slack_s = 1e-6;
 
 // The node at a dotted key, or the nearest above it that the file has: where an error points.
 const struct node *plan_node(const struct campaign *campaign, const char *dotted_key);
@@ -82,7 +82,7 @@ bool plan_read_designs(struct campaign *campaign, struct error *error);
 // identity.c: fills in the rest of the identity.
 void plan_make_identity(struct campaign *campaign);
 // The first dotted key, other than the budget, at which two resolved configurations describe
-// different campaigns; NULL if there is none. Free it with g_free.
+// different campaigns; null if there is none. Free it with g_free.
 char *plan_first_difference(const json_t *stored, const json_t *given);
 // Levels are stored by position, so two records agree only if this holds as well.
 bool plan_same_order(const struct record_identity *a, const struct record_identity *b);

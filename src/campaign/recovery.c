@@ -8,19 +8,19 @@
 enum { MOST_RETRIES = 8, MOST_SKIPPED_DESIGNS = 2 };
 
 // Each wait for a fault to clear is as long as all the earlier ones together, within these limits.
-static const double shortest_wait_s = 5, longest_wait_s = 300;
-static const double stalled_after_s = 600;
-static const double person_after_s = 4 * 3600;
+static constexpr double shortest_wait_s = 5;
+static constexpr double longest_wait_s = 300;
+static constexpr double stalled_after_s = 600;
+static constexpr double person_after_s = 4 * 3600;
 
-static void sleep_one_pulse(void *context)
+static void sleep_one_pulse([[maybe_unused]] void *context)
 {
-    (void)context;
     g_usleep((gulong)(session_pulse_s * G_USEC_PER_SEC));
 }
 
 void recovery_idle(struct session *session)
 {
-    loop_work(session->rig->loop, sleep_one_pulse, NULL);
+    loop_work(session->rig->loop, sleep_one_pulse, nullptr);
     loop_sleep(session->rig->loop, 0);
 }
 
@@ -31,7 +31,7 @@ void recovery_park(struct session *session)
         return;
     error_prefix(&error, "The rig could not be parked");
     log_write(session->options->log, LOG_LEVEL_WARNING, "%s", error.text);
-    journal_note(session, EVENT_FAULT, error.text, 0, NULL);
+    journal_note(session, EVENT_FAULT, error.text, 0, nullptr);
 }
 
 static bool must_stop(void *context)
@@ -55,13 +55,13 @@ static bool hold_while_paused(struct session *session, struct error *error)
 {
     double began_s = loop_now(session->rig->loop);
     recovery_park(session);
-    if (!journal_set_state(session, RECORD_PAUSED, NULL, error))
+    if (!journal_set_state(session, RECORD_PAUSED, nullptr, error))
         return false;
     while (is_paused(session) && !must_stop(session))
         recovery_idle(session);
     journal_note(session, EVENT_PAUSE, "Paused by the operator",
-                 loop_now(session->rig->loop) - began_s, NULL);
-    return check_stop(session, error) && journal_set_state(session, RECORD_RUNNING, NULL, error);
+                 loop_now(session->rig->loop) - began_s, nullptr);
+    return check_stop(session, error) && journal_set_state(session, RECORD_RUNNING, nullptr, error);
 }
 
 bool recovery_checkpoint(struct session *session, struct error *error)
@@ -73,31 +73,31 @@ bool recovery_checkpoint(struct session *session, struct error *error)
 bool recovery_take_answer(struct session *session, const char *answer, double waited_s,
                           struct error *error)
 {
-    g_autofree char *text = g_strconcat("Answered", *answer ? ": " : "", answer, NULL);
-    journal_note(session, EVENT_OPERATOR, text, waited_s, NULL);
+    g_autofree char *text = g_strconcat("Answered", *answer ? ": " : "", answer, nullptr);
+    journal_note(session, EVENT_OPERATOR, text, waited_s, nullptr);
     // If the answer did not mend it, the next act fails again and says why.
     struct error refusal;
     if (!rig_answer(session->rig, answer, &refusal))
-        journal_note(session, EVENT_FAULT, refusal.text, 0, NULL);
+        journal_note(session, EVENT_FAULT, refusal.text, 0, nullptr);
     session->waited_s = 0;
-    return journal_set_state(session, RECORD_RUNNING, NULL, error);
+    return journal_set_state(session, RECORD_RUNNING, nullptr, error);
 }
 
-// NULL, with the reason in `error`, if no answer can come.
+// Null, with the reason in `error`, if no answer can come.
 static char *await_answer(struct session *session, const struct rig_request *request,
                           struct error *error)
 {
     const struct campaign_hooks *hooks = &session->options->hooks;
     recovery_park(session);
     if (!journal_set_state(session, RECORD_WAITING, request->text, error))
-        return NULL;
+        return nullptr;
     if (hooks->asked)
         hooks->asked(hooks->context, request);
     if (!hooks->answer) {
         error_set(error, ERROR_PERSON, "%s", request->text);
-        return NULL;
+        return nullptr;
     }
-    char *answer = NULL;
+    char *answer = nullptr;
     while (check_stop(session, error) && !(answer = hooks->answer(hooks->context)))
         recovery_idle(session);
     session->faults = 0;
@@ -111,7 +111,7 @@ static bool ask_person(struct session *session, struct error *error)
     g_autoptr(GBytes) photo = rig_photo(rig);
     struct rig_request request = {.photo = photo};
     g_strlcpy(request.text, error->text, sizeof request.text);
-    journal_note(session, EVENT_REQUEST, request.text, 0, photo ? g_bytes_ref(photo) : NULL);
+    journal_note(session, EVENT_REQUEST, request.text, 0, photo ? g_bytes_ref(photo) : nullptr);
     bool attended =
         rig->attend && session->faults < MOST_RETRIES && rig->attend(rig->attend_context, &request);
     if (attended)
@@ -128,7 +128,7 @@ static bool retry(struct session *session, struct error *error)
     if (session->campaign->rig.kind == RIG_COMMAND && session->ledger.results == 0 &&
         session->faults <= MOST_SKIPPED_DESIGNS * MOST_RETRIES) {
         journal_note(session, EVENT_INFO, "Gave up a design on which the rig keeps failing", 0,
-                     NULL);
+                     nullptr);
         ledger_skip(&session->ledger);
         return true;
     }
@@ -156,7 +156,7 @@ static bool wait_for_fault(struct session *session, struct error *error)
     wait_s = fmin(wait_s, loop_now(loop) - began_s);
     session->waited_s += wait_s;
     session->ledger.status.used_s += charged ? wait_s : 0;
-    journal_note(session, EVENT_WAIT, error->text, wait_s, NULL);
+    journal_note(session, EVENT_WAIT, error->text, wait_s, nullptr);
     return true;
 }
 

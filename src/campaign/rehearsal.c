@@ -8,7 +8,7 @@ bool rehearsal_start(struct rehearsal *rehearsal, const struct campaign *campaig
                      const struct rig_opener *opener, const struct stop *stop,
                      const struct log *log, struct error *error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     rehearsal->campaign = campaign;
     rehearsal->folder = g_dir_make_tmp("motherlab-XXXXXX", &failure);
     if (!rehearsal->folder)
@@ -46,7 +46,7 @@ static bool build(struct rehearsal *rehearsal, const struct rig_values *morpholo
 
 static bool is_passing(struct rig *rig, struct error *error)
 {
-    struct rig_request request = {0};
+    struct rig_request request = {};
     g_strlcpy(request.text, error->text, sizeof request.text);
     if (error->kind == ERROR_PERSON && rig->attend && rig->attend(rig->attend_context, &request))
         return rig_answer(rig, "", error);

@@ -9,7 +9,7 @@
 // A rig that takes no time must not fill the disk.
 enum { MOST_ATTEMPTS = 1000000 };
 // The landscape is renewed once in this much real time.
-static const double landscape_interval_s = 60;
+static constexpr double landscape_interval_s = 60;
 
 static const char *const endings[] = {
     [CHOICE_BUDGET_SPENT] = "the budget is spent",
@@ -81,7 +81,7 @@ static void take_note(void *context, enum rig_note kind, const char *text)
     static const enum record_event_kind kinds[] = {[RIG_NOTE_FAULT] = EVENT_FAULT,
                                                    [RIG_NOTE_OPERATOR] = EVENT_OPERATOR,
                                                    [RIG_NOTE_INFO] = EVENT_INFO};
-    journal_note(context, kinds[kind], text, 0, NULL);
+    journal_note(context, kinds[kind], text, 0, nullptr);
 }
 
 static void pulse(void *context)
@@ -101,7 +101,7 @@ static bool open_rig(struct session *session, struct error *error)
     session->open.options = (struct rig_options){
         .folder = options->folder,
         .campaign = session->identity.id,
-        .held = ledger->holds_body ? &session->open.held : NULL,
+        .held = ledger->holds_body ? &session->open.held : nullptr,
         .held_build = ledger->builds_settled,
         .elapsed_s = ledger->status.elapsed_s,
         .stop = options->stop,
@@ -134,7 +134,7 @@ static bool check_rig(const struct session *session, struct error *error)
 static void note_resume(struct session *session)
 {
     const struct record *past = session->past;
-    g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(past->updated, NULL);
+    g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(past->updated, nullptr);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     double away_s = 0;
     if (then && !session->rig->simulated && past->status.state != RECORD_FINISHED)
@@ -142,7 +142,7 @@ static void note_resume(struct session *session)
     session->ledger.status.elapsed_s += away_s;
     bool crashed = past->status.state == RECORD_RUNNING || past->status.state == RECORD_PAUSED;
     journal_note(session, crashed ? EVENT_FAULT : EVENT_PAUSE,
-                 crashed ? "Resumed after a crash" : "Resumed", away_s, NULL);
+                 crashed ? "Resumed after a crash" : "Resumed", away_s, nullptr);
 }
 
 static bool begin(struct session *session, struct error *error)
@@ -167,7 +167,7 @@ static bool begin(struct session *session, struct error *error)
     }
     if (!journal_commit(session, change, error))
         return false;
-    journal_report(session, CAMPAIGN_STARTED, NULL);
+    journal_report(session, CAMPAIGN_STARTED, nullptr);
     return true;
 }
 
@@ -179,19 +179,19 @@ static bool finish_iteration(struct session *session, struct error *error)
         (session->pulses - session->pulses_at_landscape) * session_pulse_s >= landscape_interval_s;
     if (stale && !landscape_commit(session, error))
         return false;
-    journal_report(session, CAMPAIGN_ITERATED, NULL);
+    journal_report(session, CAMPAIGN_ITERATED, nullptr);
     return true;
 }
 
-// Returns why it has finished, or NULL.
+// Returns why it has finished, or null.
 static const char *iterate(struct session *session, struct error *error)
 {
     struct ledger *ledger = &session->ledger;
     const char *answer = session->options->answer;
     if (answer && !recovery_take_answer(session, answer, 0, error))
-        return NULL;
+        return nullptr;
     if (ledger_latest(ledger) && !ledger_latest(ledger)->done && !finish_iteration(session, error))
-        return NULL;
+        return nullptr;
     while (MAX(ledger->status.attempts, ledger->status.iterations) < MOST_ATTEMPTS) {
         struct record_iteration iteration;
         enum choice choice = choice_next(&iteration, session);
@@ -202,7 +202,7 @@ static const char *iterate(struct session *session, struct error *error)
         bool finished = finish_iteration(session, error);
         g_clear_pointer(&ledger_latest(ledger)->quotes, json_decref);
         if (!finished)
-            return NULL;
+            return nullptr;
     }
     return "it has made the million attempts that one campaign may make";
 }
@@ -221,7 +221,7 @@ static bool conduct(struct session *session, struct error *error)
     const char *ending = iterate(session, error);
     if (ending && session->ledger.trial_pace.count == 0) {
         error_set(error, ERROR_STOP, "no trial gave a result before the end: %s", ending);
-        ending = NULL;
+        ending = nullptr;
     }
     recovery_park(session);
     iteration_renew_best(session);
@@ -263,15 +263,15 @@ bool campaign_run(const struct campaign *campaign, const struct campaign_options
         .writer = record_writer_open(options->folder, durable, error),
         .identity = campaign->identity,
         .search = start_search(campaign),
-        .events = g_array_new(FALSE, FALSE, sizeof(struct record_event)),
+        .events = g_array_new(false, false, sizeof(struct record_event)),
     };
     ledger_init(&session.ledger, campaign);
     bool finished = session.writer && read_past(&session, error) &&
                     (is_over(&session) || (open_rig(&session, error) &&
                                            check_rig(&session, error) && conduct(&session, error)));
     if (session.rig)
-        loop_set_pulse(session.rig->loop, 0, NULL, NULL);
-    session.rig = NULL;
+        loop_set_pulse(session.rig->loop, 0, nullptr, nullptr);
+    session.rig = nullptr;
     open_rig_end(&session.open);
     journal_clear(&session);
     ledger_clear(&session.ledger);

@@ -40,7 +40,7 @@ struct session {
     double waited_s; // for them to clear
 };
 
-static const double session_pulse_s = 0.2;
+static constexpr double session_pulse_s = 0.2;
 
 // journal.c
 

@@ -3,13 +3,13 @@
 
 enum { MOST_TRIALS = 100000, MOST_ARGUMENTS = 1000, MOST_RECORDS = 1000 };
 
-#define YEAR_S (365 * 86400.0)
+static constexpr double YEAR_S = 365 * 86400.0;
 
-static const char *const rig_kinds[] = {"lab", "physics", "command", NULL};
-static const char *const goals[] = {"minimize", "maximize", NULL};
-static const char *const acquisitions[] = {"ei", "pi", NULL};
-static const char *const strategies[] = {"adaptive", "paper", "random", "list", NULL};
-static const char *const modes[] = {"mc", "mc/c", "c", NULL};
+static const char *const rig_kinds[] = {"lab", "physics", "command", nullptr};
+static const char *const goals[] = {"minimize", "maximize", nullptr};
+static const char *const acquisitions[] = {"ei", "pi", nullptr};
+static const char *const strategies[] = {"adaptive", "paper", "random", "list", nullptr};
+static const char *const modes[] = {"mc", "mc/c", "c", nullptr};
 
 static const struct setting text_item = {SETTING_ITEM(const char *, SETTING_TEXT)};
 static const struct setting path_item = {SETTING_ITEM(const char *, SETTING_PATH)};
@@ -31,7 +31,7 @@ static const struct setting rig_settings[] = {
              "cost, and at least 10 s."},
     {SETTING(struct rig_section, "simulated", simulated, SETTING_BOOL), .optional = true,
      .help = "Labels a command rig's results as simulated."},
-    {0},
+    {},
 };
 
 static const struct setting cost_settings[] = {
@@ -39,7 +39,7 @@ static const struct setting cost_settings[] = {
      .high = YEAR_S, .help = "How long a build is expected to take."},
     {SETTING(struct rig_costs, "trial", trial_s, SETTING_NUMBER), .unit = "s", .fallback = "36s",
      .low = 1e-6, .high = YEAR_S, .help = "How long a trial is expected to take, with its reset."},
-    {0},
+    {},
 };
 
 static const struct setting task_settings[] = {
@@ -56,7 +56,7 @@ static const struct setting task_settings[] = {
      .optional = true, .low = -1e100, .high = 1e100,
      .help = "The score of a design failure; by default worse than any walk, and for a command rig "
              "none."},
-    {0},
+    {},
 };
 
 static const struct setting space_settings[] = {
@@ -65,7 +65,7 @@ static const struct setting space_settings[] = {
              "{value}, with an optional unit."},
     {SETTING(struct space_section, "control", control, SETTING_NODE), .optional = true,
      .help = "The parameters that can change from trial to trial, in the same forms."},
-    {0},
+    {},
 };
 
 static const struct setting search_settings[] = {
@@ -103,7 +103,7 @@ static const struct setting search_settings[] = {
     {SETTING(struct search_section, "learn_from", learn_from, SETTING_LIST), .item = &path_item,
      .optional = true, .high = MOST_RECORDS,
      .help = "The folders of earlier campaigns whose trials inform the model."},
-    {0},
+    {},
 };
 
 const struct setting campaign_settings[] = {
@@ -128,5 +128,5 @@ const struct setting campaign_settings[] = {
      .help = "How the budget is spent."},
     {SETTING(struct campaign, "alerts", alerts, SETTING_NODE), .optional = true, .secret = true,
      .help = "Where alerts and heartbeats are sent. It never enters the record."},
-    {0},
+    {},
 };

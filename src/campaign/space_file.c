@@ -8,7 +8,7 @@ static const char *group_name(bool morphology)
 
 static const struct node *group_of(const struct campaign *campaign, bool morphology)
 {
-    static const struct node nothing = {0};
+    static const struct node nothing = {};
     const struct space_section *section = &campaign->space_section;
     const struct node *group = morphology ? section->morphology : section->control;
     return group ? group : &nothing;
@@ -16,7 +16,7 @@ static const struct node *group_of(const struct campaign *campaign, bool morphol
 
 static bool check_child_names(const struct node *group, bool morphology, struct error *error)
 {
-    const char *names[CHILD_PARAMETERS + 1] = {0};
+    const char *names[CHILD_PARAMETERS + 1] = {};
     for (size_t id = 0, count = 0; id < CHILD_PARAMETERS; id++)
         if (child_parameters[id].morphology == morphology)
             names[count++] = child_parameters[id].name;
@@ -84,7 +84,7 @@ static bool read_own_group(struct campaign *campaign, bool morphology, struct er
     const struct node *group = group_of(campaign, morphology);
     for (size_t i = 0; i < group->count; i++)
         if (!check_new_name(&campaign->space, group->keys[i], error) ||
-            !parameter_add_written(campaign, group->keys[i]->text, morphology, NULL,
+            !parameter_add_written(campaign, group->keys[i]->text, morphology, nullptr,
                                    group->items[i], error))
             return false;
     return true;

@@ -25,7 +25,7 @@ const struct setting study_settings[] = {
     {SETTING(struct study, "validate", validate, SETTING_INT), .fallback = "0", .high = 100000,
      .help = "Fresh trials of each run's best design, outside its budget, by which runs are then "
              "compared."},
-    {0},
+    {},
 };
 
 // The settings that make a variant: its case, then a value on each axis, the last axis fastest.
@@ -33,7 +33,7 @@ static GArray *variant_overrides(const struct study *study, size_t variant)
 {
     size_t case_count = MAX(study->cases.count, 1);
     const struct node *const *cases = study->cases.items;
-    GArray *overrides = overrides_of(study->cases.count ? cases[variant % case_count] : NULL);
+    GArray *overrides = overrides_of(study->cases.count ? cases[variant % case_count] : nullptr);
     size_t rest = variant / case_count, first_axis = overrides->len;
     for (guint i = study->axes->len; i-- > 0;) {
         const struct override *axis = &g_array_index(study->axes, struct override, i);
@@ -52,14 +52,14 @@ bool study_campaign_load(struct study_campaign *loaded, const struct study *stud
     const char *text = document_bytes(study->base, &size);
     struct document *document =
         document_parse(study->campaign_path, document_folder(study->base), text, size, error);
-    *loaded = (struct study_campaign){document, NULL};
+    *loaded = (struct study_campaign){document, nullptr};
     g_autoptr(GArray) common = overrides_of(study->set);
     g_autoptr(GArray) varied = variant_overrides(study, variant);
     g_autofree char *seeding = g_strdup_printf("seed=%lld", (long long)seed);
     if (document && overrides_apply(document, common, error) &&
         overrides_apply(document, varied, error) && document_set(document, seeding, error))
         loaded->campaign = campaign_load(document, error);
-    return loaded->campaign != NULL;
+    return loaded->campaign != nullptr;
 }
 
 void study_campaign_clear(struct study_campaign *loaded)
@@ -73,7 +73,7 @@ static bool check_map(const struct node *node, const char *example, struct error
     if (node && node->kind != NODE_MAP && node->kind != NODE_EMPTY)
         return node_error(node, error, "dotted keys of the campaign belong here, such as %s",
                           example);
-    const struct node *seed = node ? node_find(node, "seed") : NULL;
+    const struct node *seed = node ? node_find(node, "seed") : nullptr;
     return !seed || node_error(seed, error, "a study's seeds come from 'seeds' and 'first_seed'");
 }
 

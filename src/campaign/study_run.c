@@ -34,7 +34,7 @@ static bool validate(double *mean, const struct work *work, const struct campaig
                                   .trials = status->attempts};
     struct design design = design_from_record(&status->best.design);
     bool tried = rehearsal_start(&rehearsal, campaign, &work->options->opener, work->options->stop,
-                                 NULL, error);
+                                 nullptr, error);
     double total = 0, count = 0;
     for (int i = 0; tried && i < work->study->validate; i++) {
         struct rig_trial_result result;
@@ -71,11 +71,11 @@ static GBytes *run_item(void *context, GBytes *input, struct error *error)
 {
     const struct work *work = context;
     struct item item;
-    memcpy(&item, g_bytes_get_data(input, NULL), sizeof item);
+    memcpy(&item, g_bytes_get_data(input, nullptr), sizeof item);
     size_t variant = (size_t)item.variant;
     if (stop_requested(work->options->stop)) {
         error_set(error, ERROR_INTERRUPTED, "stopped on request");
-        return NULL;
+        return nullptr;
     }
     g_autofree char *folder = study_run_folder(work->options->folder, variant, item.seed);
     struct study_campaign loaded;
@@ -86,13 +86,13 @@ static GBytes *run_item(void *context, GBytes *input, struct error *error)
     if (!done && error->kind != ERROR_INPUT && error->kind != ERROR_INTERRUPTED)
         error_prefix(error, "%s, seed %lld", work->study->plan.variants[variant].label,
                      (long long)item.seed);
-    return done ? g_bytes_new(&validated, sizeof validated) : NULL;
+    return done ? g_bytes_new(&validated, sizeof validated) : nullptr;
 }
 
 // Thinned evenly in time, and always with the last point.
 static GArray *curve_of(const struct record *record)
 {
-    GArray *points = g_array_new(FALSE, FALSE, sizeof(struct study_point));
+    GArray *points = g_array_new(false, false, sizeof(struct study_point));
     double next_s = 0;
     for (size_t i = 0; i + 1 < record->iteration_count; i++) {
         const struct record_iteration *iteration = &record->iterations[i];
@@ -122,7 +122,7 @@ static bool store_run(struct work *work, const struct item *item, const struct r
 {
     const struct record_best *best = &record->status.best;
     json_auto_t *design =
-        best->trials ? record_design_to_json(&record->identity, &best->design) : NULL;
+        best->trials ? record_design_to_json(&record->identity, &best->design) : nullptr;
     g_autoptr(GArray) curve = curve_of(record);
     struct study_run run = {
         .variant = (size_t)item->variant,
@@ -147,9 +147,9 @@ static bool store_run(struct work *work, const struct item *item, const struct r
 static bool take_result(void *context, size_t index, GBytes *result, struct error *error)
 {
     struct work *work = context;
-    const struct item *item = g_bytes_get_data(work->items->pdata[index], NULL);
+    const struct item *item = g_bytes_get_data(work->items->pdata[index], nullptr);
     double validated = 0;
-    memcpy(&validated, g_bytes_get_data(result, NULL), sizeof validated);
+    memcpy(&validated, g_bytes_get_data(result, nullptr), sizeof validated);
     g_autofree char *folder =
         study_run_folder(work->options->folder, (size_t)item->variant, item->seed);
     struct record *record = record_read(folder, RECORD_EVERYTHING, error);
@@ -158,7 +158,7 @@ static bool take_result(void *context, size_t index, GBytes *result, struct erro
     return stored;
 }
 
-// The first key at which the stored study differs from this one, or NULL. Seeds may be added.
+// The first key at which the stored study differs from this one, or null. Seeds may be added.
 static char *first_difference(const struct study_record *stored, const struct study_record *plan)
 {
     static const char *const keys[] = {"first_seed", "validate"};
@@ -169,7 +169,7 @@ static char *first_difference(const struct study_record *stored, const struct st
     if (stored->variant_count != plan->variant_count)
         return g_strdup("number of variants");
     char *key =
-        stored->seeds > plan->seeds ? g_strdup("number of seeds, which can only grow") : NULL;
+        stored->seeds > plan->seeds ? g_strdup("number of seeds, which can only grow") : nullptr;
     for (size_t i = 0; !key && i < plan->variant_count; i++) {
         if (stored->variants[i].budget_s != plan->variants[i].budget_s)
             return g_strdup("budget");
@@ -206,10 +206,10 @@ static bool take_up(struct work *work, struct error *error)
     if (!record_kind_may_write(folder, KIND_STUDY, error))
         return false;
     work->writer = study_writer_open(folder, error);
-    struct study_record *stored = work->writer ? study_record_read(folder, error) : NULL;
+    struct study_record *stored = work->writer ? study_record_read(folder, error) : nullptr;
     if (!stored)
         return false;
-    g_autofree char *key = stored->config ? first_difference(stored, &work->study->plan) : NULL;
+    g_autofree char *key = stored->config ? first_difference(stored, &work->study->plan) : nullptr;
     list_missing_runs(work, stored);
     study_record_free(stored);
     if (key)

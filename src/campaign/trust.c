@@ -6,7 +6,7 @@
 
 enum { RETEST_TRIALS = 3 };
 // Rebuilding takes at most this share of the budget.
-static const double rebuild_share = 0.1;
+static constexpr double rebuild_share = 0.1;
 // The last two cubes are kept for a finalist once the search has had this many builds.
 enum { AMPLE_BUILDS = 8 };
 
@@ -15,7 +15,7 @@ static const struct record_iteration *latest_reference(const struct ledger *ledg
     for (int number = ledger->status.iterations; number > 0; number--)
         if (ledger_iteration(ledger, number)->purpose == PURPOSE_REFERENCE)
             return ledger_iteration(ledger, number);
-    return NULL;
+    return nullptr;
 }
 
 static bool fits(const struct session *session, double body_s, int trials, enum record_stage stage)
@@ -75,7 +75,7 @@ static int confirmation_start(const struct ledger *ledger)
     return number + 1;
 }
 
-// Of that design, or of any if it is NULL.
+// Of that design, or of any if it is null.
 static int count_rebuilds(const struct ledger *ledger, const struct design *design)
 {
     int count = 0;
@@ -94,8 +94,8 @@ static int rebuilds_due(const struct session *session)
         return 0;
     double each_s = campaign->costs.build_s + rebuild_trials(campaign) * campaign->costs.trial_s;
     double planned = fmin(campaign->search.rebuild, rebuild_share * campaign->budget_s / each_s);
-    double due =
-        fmin(planned - count_rebuilds(&session->ledger, NULL), rig_forecast(session->rig).builds);
+    double due = fmin(planned - count_rebuilds(&session->ledger, nullptr),
+                      rig_forecast(session->rig).builds);
     return (int)fmax(due, 0);
 }
 
@@ -128,10 +128,10 @@ static double merit(const struct ledger *ledger, const struct design *design)
     return count ? (ledger->campaign->goal == GOAL_MAXIMIZE ? total : -total) / count : -INFINITY;
 }
 
-// The best finalist that has not been rebuilt, or NULL.
+// The best finalist that has not been rebuilt, or null.
 static const struct record_design *next_finalist(const struct ledger *ledger)
 {
-    const struct record_design *best = NULL;
+    const struct record_design *best = nullptr;
     double best_merit = -INFINITY;
     for (int number = confirmation_start(ledger); number <= ledger->status.iterations; number++) {
         const struct record_iteration *iteration = ledger_iteration(ledger, number);
@@ -148,7 +148,7 @@ static const struct record_design *next_finalist(const struct ledger *ledger)
 bool trust_rebuild(struct record_iteration *iteration, const struct session *session)
 {
     const struct ledger *ledger = &session->ledger;
-    const struct record_design *finalist = rebuilds_due(session) ? next_finalist(ledger) : NULL;
+    const struct record_design *finalist = rebuilds_due(session) ? next_finalist(ledger) : nullptr;
     int trials = rebuild_trials(session->campaign);
     // Half of the trials are still worth the build; the iteration ends with the budget.
     if (!finalist || !fits(session, ledger_slow_build_s(ledger), (trials + 1) / 2, STAGE_C))

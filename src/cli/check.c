@@ -12,7 +12,8 @@
 #include "open_rig.h"
 #include "show.h"
 
-static const double HOUR_S = 3600, MEGABYTE = 1e6;
+static constexpr double HOUR_S = 3600;
+static constexpr double MEGABYTE = 1e6;
 
 static json_t *count_to_json(double count)
 {
@@ -188,12 +189,12 @@ const struct command check_command = {
     .summary = "Validate a file; for a campaign, also probe its rig and forecast the night",
     .options =
         (const struct command_option[]){
-            {"trial", NULL, "Also run one trial, which moves the rig, and send a test alert",
+            {"trial", nullptr, "Also run one trial, which moves the rig, and send a test alert",
              false},
             {"out", "DIR", "Where the record will be, for the forecast of disk space", false},
             OPTION_SET,
             OPTION_JSON,
-            {0},
+            {},
         },
     .run = check,
 };

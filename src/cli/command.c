@@ -31,14 +31,14 @@ bool arguments_flag(const struct arguments *arguments, const char *name)
 
 const char *const *arguments_list(const struct arguments *arguments, const char *name)
 {
-    static const char *const none[] = {NULL};
+    static const char *const none[] = {nullptr};
     char **texts = find_value(arguments, name)->texts;
     return texts ? (const char *const *)texts : none;
 }
 
 const char *arguments_text(const struct arguments *arguments, const char *name)
 {
-    const char *last = NULL;
+    const char *last = nullptr;
     for (const char *const *text = arguments_list(arguments, name); *text; text++)
         last = *text;
     return last;
@@ -49,7 +49,7 @@ bool arguments_int(int *value, const struct arguments *arguments, const char *na
 {
     const char *text = arguments_text(arguments, name);
     gint64 number = *value;
-    if (text && !g_ascii_string_to_signed(text, 10, low, high, &number, NULL))
+    if (text && !g_ascii_string_to_signed(text, 10, low, high, &number, nullptr))
         return error_set(error, ERROR_INPUT,
                          "--%s is '%s', but must be a whole number from %d to %d", name, text, low,
                          high);
@@ -84,20 +84,20 @@ char *command_usage(const struct command *command)
         if (command->options[i].required)
             g_string_append_printf(usage, " --%s %s", command->options[i].name,
                                    command->options[i].value);
-    return g_string_free(usage, FALSE);
+    return g_string_free(usage, false);
 }
 
 static void print_option(const struct command_option *option)
 {
-    g_autofree char *form = g_strjoin(" ", option->name, option->value, NULL);
+    g_autofree char *form = g_strjoin(" ", option->name, option->value, nullptr);
     printf("  --%-20s %s\n", form, option->help);
 }
 
 const struct command_option common_options[] = {
-    {"quiet", NULL, "Log only warnings and errors", false},
-    {"verbose", NULL, "Log every step", false},
-    {"help", NULL, "Show this help", false},
-    {0},
+    {"quiet", nullptr, "Log only warnings and errors", false},
+    {"verbose", nullptr, "Log every step", false},
+    {"help", nullptr, "Show this help", false},
+    {},
 };
 enum { COMMON_QUIET, COMMON_VERBOSE, COMMON_HELP, COMMON_COUNT };
 
@@ -127,10 +127,10 @@ static bool parse_options(struct option_value *values, char ***words, const stru
             .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
             .arg_data = option->value ? (void *)&values[i].texts : (void *)&values[i].flag};
     }
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GError) problem = NULL;
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
+    g_option_context_set_help_enabled(context, false);
+    g_option_context_add_main_entries(context, entries, nullptr);
+    g_autoptr(GError) problem = nullptr;
     return g_option_context_parse_strv(context, words, &problem) ||
            error_set(error, ERROR_INPUT, "%s; see 'motherlab %s --help'", problem->message,
                      command->name);

@@ -10,7 +10,7 @@
 
 struct command_option {
     const char *name;  // without the dashes
-    const char *value; // what its value is called, such as "DIR"; NULL for a flag
+    const char *value; // what its value is called, such as "DIR"; null for a flag
     const char *help;
     bool required;
 };
@@ -18,7 +18,7 @@ struct command_option {
 // clang-format off
 #define OPTION_SET {"set", "KEY=VALUE", "Override a dotted key of the file; may be repeated", false}
 #define OPTION_JOBS {"jobs", "N", "Number of threads (default: one for each core)", false}
-#define OPTION_JSON {"json", NULL, "Print JSON", false}
+#define OPTION_JSON {"json", nullptr, "Print JSON", false}
 // clang-format on
 
 struct arguments {
@@ -39,7 +39,7 @@ struct command {
     bool (*run)(const struct arguments *arguments, struct error *error);
 };
 
-// Those of commands.def, ending with NULL.
+// Those of commands.def, ending with null.
 extern const struct command *const commands[];
 // The options that every command takes, ending with {0}.
 extern const struct command_option common_options[];
@@ -51,9 +51,9 @@ char *command_usage(const struct command *command);
 bool command_execute(const struct command *command, char **argv, struct error *error);
 
 bool arguments_flag(const struct arguments *arguments, const char *name);
-// The last value given, or NULL.
+// The last value given, or null.
 const char *arguments_text(const struct arguments *arguments, const char *name);
-// Every value given, ending with NULL.
+// Every value given, ending with null.
 const char *const *arguments_list(const struct arguments *arguments, const char *name);
 // Leaves `value` alone if the option was not given.
 bool arguments_int(int *value, const struct arguments *arguments, const char *name, int low,

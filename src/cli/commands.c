@@ -8,4 +8,4 @@ const struct command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "commands.def"
 #undef COMMAND
-    NULL};
+    nullptr};

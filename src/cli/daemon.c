@@ -25,7 +25,7 @@ static bool serve(const struct arguments *arguments, struct error *error)
     const struct daemon_options options = {
         .state = state,
         .http = !http                      ? DEFAULT_HTTP
-                : g_str_equal(http, "off") ? NULL
+                : g_str_equal(http, "off") ? nullptr
                                            : http,
         .any_port = !http,
         .labs = arguments_text(arguments, "labs"),
@@ -46,7 +46,7 @@ static const struct command_option options[] = {
      "Where to serve the page and the API, or 'off' (default: " DEFAULT_HTTP ")", false},
     {"labs", "DIR", "The folder of lab files that a campaign sent over HTTP may name", false},
     {"host", "NAME", "Another name by which the page is reached; may be repeated", false},
-    {0},
+    {},
 };
 
 const struct command daemon_command = {

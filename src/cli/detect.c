@@ -62,10 +62,10 @@ static bool draw(const struct job *job, const char *path, bool found, const char
                                               &job->board, image->width, image->height, 1);
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *output = g_strdup_printf("%s/%s.found.jpg", folder, name);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_mkdir_with_parents(folder, 0777); // if it fails, so does the write, with the reason
-    return g_file_set_contents(output, g_bytes_get_data(jpeg, NULL), (gssize)g_bytes_get_size(jpeg),
-                               &failure) ||
+    return g_file_set_contents(output, g_bytes_get_data(jpeg, nullptr),
+                               (gssize)g_bytes_get_size(jpeg), &failure) ||
            error_set(error, ERROR_STOP, "%s", failure->message);
 }
 
@@ -130,7 +130,7 @@ static const struct command_option options[] = {
     {"detector", "NAME", "fast (the default) or opencv", false},
     {"draw", "DIR", "Write each picture to DIR/NAME.found.jpg with the board drawn in", false},
     OPTION_JSON,
-    {0},
+    {},
 };
 
 const struct command detect_command = {

@@ -41,7 +41,7 @@ const struct command evolve_command = {
             OPTION_SET,
             OPTION_JOBS,
             OPTION_JSON,
-            {0},
+            {},
         },
     .run = evolve,
 };

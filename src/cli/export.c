@@ -27,10 +27,11 @@ static bool export_study_in(const char *folder, struct error *error)
 static bool export_mjcf(const struct evolution *evolution, const char *name, struct error *error)
 {
     const struct evolution_champion *champion = champion_named(evolution, name, error);
-    g_autofree char *mjcf = champion ? experiment_champion_mjcf(evolution, champion, error) : NULL;
+    g_autofree char *mjcf =
+        champion ? experiment_champion_mjcf(evolution, champion, error) : nullptr;
     if (mjcf)
         fputs(mjcf, stdout);
-    return mjcf != NULL;
+    return mjcf != nullptr;
 }
 
 static bool export_evolution_in(const char *folder, const char *champion, bool generations,
@@ -76,11 +77,11 @@ const struct command export_command = {
     .summary = "Print every trial, study run or evolved champion as CSV",
     .options =
         (const struct command_option[]){
-            {"generations", NULL, "Of an evolution experiment, print a row for each generation",
+            {"generations", nullptr, "Of an evolution experiment, print a row for each generation",
              false},
             {"mjcf", "CHAMPION",
              "Print a champion's body for MuJoCo's viewer: best, or such as symmetric-2-1", false},
-            {0},
+            {},
         },
     .run = export,
 };

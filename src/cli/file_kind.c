@@ -22,7 +22,7 @@ static int count_known_keys(const struct document *document, enum file_kind kind
 {
     int known = 0;
     for (const struct setting *setting = kinds[kind].settings; setting->name; setting++)
-        known += node_find(document_root(document), setting->name) != NULL;
+        known += node_find(document_root(document), setting->name) != nullptr;
     return known;
 }
 
@@ -44,5 +44,5 @@ struct document *file_kind_load(enum file_kind wanted, const struct arguments *a
     node_error(document_root(document), error, "'%s' needs %s, but this is %s; %s",
                arguments->command->name, kinds[wanted].name, kinds[found].name, kinds[found].use);
     document_free(document);
-    return NULL;
+    return nullptr;
 }

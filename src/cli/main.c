@@ -26,7 +26,7 @@ static bool refuse_command(const char *name, struct error *error)
 #define COMMAND(command) #command,
 #include "commands.def"
 #undef COMMAND
-        NULL};
+        nullptr};
     return node_unknown(&(struct node){.source = "motherlab", .text = name}, "command", names,
                         error);
 }
@@ -39,7 +39,7 @@ static bool dispatch(char **argv, struct error *error)
         return true;
     }
     if (g_str_equal(name, "help") && argv[1] && !g_str_equal(argv[1], name))
-        return dispatch((char *[]){argv[1], (char[]){"--help"}, NULL}, error);
+        return dispatch((char *[]){argv[1], (char[]){"--help"}, nullptr}, error);
     if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help")) {
         print_help(stdout);
         return true;
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     numerics_prepare();
 
-    struct error error = {0};
+    struct error error = {};
     if (dispatch(argv + 1, &error) && flush_results(&error))
         return STATUS_DONE;
     fprintf(stderr, "%s\n", error.text);

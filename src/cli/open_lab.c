@@ -30,7 +30,7 @@ static bool read_site(struct lab_site *site, const struct document *lab, struct 
     no_section.document = site->document;
     if (!lab_settings_read(&site->settings, site->document, error))
         return false;
-    site->simulated = site->settings.twin != NULL;
+    site->simulated = site->settings.twin != nullptr;
     if (!twin_settings_read(&site->twin_settings,
                             site->simulated ? site->settings.twin : &no_section, error))
         return false;
@@ -50,15 +50,15 @@ static void point_at_twin(struct lab_site *site, const char *name, bool in_proce
     struct lab_settings *settings = &site->settings;
     struct cube_device *cubes = settings->cubes.devices.items;
     struct camera_config *cameras = settings->cameras.devices.items;
-    g_autofree char *stem = g_strconcat("unix:@motherlab-twin-", name, NULL);
+    g_autofree char *stem = g_strconcat("unix:@motherlab-twin-", name, nullptr);
 
     if (in_process)
-        settings->arm.address = keep(site, g_strconcat(stem, "-arm", NULL));
+        settings->arm.address = keep(site, g_strconcat(stem, "-arm", nullptr));
     if (!stays(settings->cubes.address_prefix, in_process))
-        settings->cubes.address_prefix = keep(site, g_strconcat(stem, "-cube-", NULL));
+        settings->cubes.address_prefix = keep(site, g_strconcat(stem, "-cube-", nullptr));
     for (size_t i = 0; i < settings->cubes.devices.count; i++) {
         if (!stays(cubes[i].address, in_process))
-            cubes[i].address = NULL;
+            cubes[i].address = nullptr;
     }
     for (size_t i = 0; i < settings->cameras.devices.count; i++) {
         if (!stays(cameras[i].address, in_process))
@@ -84,7 +84,7 @@ static bool start_twin(struct lab_site *site, const struct rig_options *options,
     };
 
     site->twin = twin_open(&twin, error);
-    return site->twin != NULL;
+    return site->twin != nullptr;
 }
 
 // 0, which is each clock's usual pace, unless the caller or the file sets another.
@@ -99,8 +99,8 @@ static double pace(const struct lab_site *site, const struct rig_options *option
 static bool start_twin_inside(struct lab_site *site, const struct rig_options *options,
                               struct error *error)
 {
-    const char *folder = keep(site, g_build_filename(options->folder, "twin", NULL));
-    g_autofree char *path = g_canonicalize_filename(folder, NULL);
+    const char *folder = keep(site, g_build_filename(options->folder, "twin", nullptr));
+    g_autofree char *path = g_canonicalize_filename(folder, nullptr);
     g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_MD5, path, -1);
 
     site->loop = loop_new((struct loop_clock){true, pace(site, options), options->elapsed_s});
@@ -118,13 +118,13 @@ static bool open_site(struct lab_site *site, const struct rig_options *options, 
     if (!read_site(site, options->lab, error))
         return false;
     if (!site->simulated) {
-        site->loop = loop_new((struct loop_clock){0});
+        site->loop = loop_new((struct loop_clock){});
         return true;
     }
     site->stock_in_folder =
         site->twin_settings.in_process || !node_find(document_root(options->lab), "database");
     if (site->stock_in_folder)
-        site->settings.database = keep(site, g_build_filename(options->folder, "lab.db", NULL));
+        site->settings.database = keep(site, g_build_filename(options->folder, "lab.db", nullptr));
     if (site->twin_settings.in_process)
         return start_twin_inside(site, options, error);
     // A twin's layout is never rehearsed, and its cameras show nothing real.
@@ -144,7 +144,7 @@ struct lab_site *lab_site_open(const struct rig_options *options, struct error *
     if (open_site(site, options, error))
         return site;
     lab_site_close(site);
-    return NULL;
+    return nullptr;
 }
 
 struct lab_site *lab_site_serve(const struct rig_options *options, const char *address,
@@ -160,7 +160,7 @@ struct lab_site *lab_site_serve(const struct rig_options *options, const char *a
             return site;
     }
     lab_site_close(site);
-    return NULL;
+    return nullptr;
 }
 
 void lab_site_close(struct lab_site *site)
@@ -195,7 +195,7 @@ static bool answer(struct rig *rig, const char *text, struct error *error)
     return lab->lab_methods->answer(rig, text, error);
 }
 
-static bool attend(void *context, const struct rig_request *request G_GNUC_UNUSED)
+static bool attend(void *context, [[maybe_unused]] const struct rig_request *request)
 {
     const struct lab_site *site = context;
 
@@ -230,7 +230,7 @@ static bool calibrate_twin(struct lab_site *site, const struct rig_options *opti
                   ((const struct camera_config *)cameras->devices.items)[i].name, CAMERA_NAME_SIZE);
     }
     cameras->calibration =
-        keep(site, g_build_filename(options->folder, "exact-calibration.json", NULL));
+        keep(site, g_build_filename(options->folder, "exact-calibration.json", nullptr));
     (void)remove(cameras->calibration);
     return calibration_save(&exact, cameras->calibration, error);
 }
@@ -239,17 +239,17 @@ struct rig *open_lab(const struct rig_options *options, struct error *error)
 {
     struct lab_site *site = lab_site_open(options, error);
     if (!site)
-        return NULL;
+        return nullptr;
 
     struct lab_rig *lab = g_new0(struct lab_rig, 1);
     const struct lab_host host = {site->loop, site->simulated, release, lab};
     lab->site = site;
     struct rig *rig = calibrate_twin(site, options, error)
                           ? lab_open(&site->settings, options, host, error)
-                          : NULL;
+                          : nullptr;
     if (!rig) {
         release(lab);
-        return NULL;
+        return nullptr;
     }
     lab->lab_methods = rig->methods;
     lab->methods = *rig->methods;
@@ -279,7 +279,7 @@ void open_lab_refill(struct rig *rig)
 
 bool check_lab_file(const struct document *document, struct error *error)
 {
-    struct lab_site site = {0};
+    struct lab_site site = {};
     const bool valid = read_site(&site, document, error);
 
     document_free(site.document);

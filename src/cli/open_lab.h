@@ -13,14 +13,14 @@ struct lab_site {
     bool simulated, stock_in_folder;
     struct twin_settings twin_settings; // the defaults if the file has no such section
     struct loop *loop;
-    struct twin *twin; // NULL unless it runs in this process
+    struct twin *twin; // null unless it runs in this process
 };
 
 // Uses the options' lab, folder, seed, speed, elapsed time and log. A simulated lab's devices are
 // pointed at its twin, and its world and stock are kept in the folder.
 struct lab_site *lab_site_open(const struct rig_options *options, struct error *error);
 // Starts the twin of any lab file alone, on the wall clock, with its controller at `address`. The
-// folder may be NULL.
+// folder may be null.
 struct lab_site *lab_site_serve(const struct rig_options *options, const char *address,
                                 struct error *error);
 void lab_site_close(struct lab_site *site);

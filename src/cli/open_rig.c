@@ -4,9 +4,9 @@
 #include "motherlab/rig/physics.h"
 #include "open_lab.h"
 
-static struct rig *open_any(void *context, const struct rig_options *options, struct error *error)
+static struct rig *open_any([[maybe_unused]] void *context, const struct rig_options *options,
+                            struct error *error)
 {
-    (void)context;
     switch (options->kind) {
     case RIG_LAB:
         return open_lab(options, error);

@@ -22,7 +22,7 @@ static bool give_to_campaign(const struct arguments *arguments, const char *rece
                              struct error *error)
 {
     const char *id = arguments->operands[0], *order = arguments->command->name;
-    if (id && !g_ascii_string_to_unsigned(id, 10, 1, 999999999, NULL, NULL))
+    if (id && !g_ascii_string_to_unsigned(id, 10, 1, 999999999, nullptr, nullptr))
         return error_set(error, ERROR_INPUT,
                          "'%s' is not a campaign's number in the daemon's queue; see the status. A "
                          "campaign that 'motherlab run' began is resumed by that same command",
@@ -56,7 +56,7 @@ static bool order_answer(const struct arguments *arguments, struct error *error)
                 "Answered. The arm may move now.", error);
 }
 
-static const struct command_option options[] = {OPTION_STATE, {0}};
+static const struct command_option options[] = {OPTION_STATE, {}};
 
 const struct command pause_command = {
     "pause", "", 0, 0, "Park the daemon's rig and hold its queue", options, order_pause};

@@ -13,7 +13,7 @@ static bool report(const struct arguments *arguments, struct error *error)
         out = arguments->operands[0];
     if (!report_write((const char *const *)arguments->operands, arguments->count, out, error))
         return false;
-    g_autofree char *page = g_build_filename(out, REPORT_PAGE, NULL);
+    g_autofree char *page = g_build_filename(out, REPORT_PAGE, nullptr);
     puts(page);
     return true;
 }
@@ -27,7 +27,7 @@ const struct command report_command = {
     .options =
         (const struct command_option[]){
             {"out", "DIR", "Where to write them (default: the first DIR)", false},
-            {0},
+            {},
         },
     .run = report,
 };

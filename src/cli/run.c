@@ -60,20 +60,20 @@ static bool run_campaign(const struct campaign *campaign, const struct alert_set
     const char *folder = arguments_text(arguments, "out");
     struct stop *stop = stop_new_on_signals();
     struct alerts *alerts = alerts_new(arguments->log);
-    const struct monitor_options telling = {campaign_name(campaign),
-                                            arguments_flag(arguments, "no-report") ? NULL : folder,
-                                            settings, alerts, arguments->log};
+    const struct monitor_options telling = {
+        campaign_name(campaign), arguments_flag(arguments, "no-report") ? nullptr : folder,
+        settings, alerts, arguments->log};
     struct watcher watcher = {.log = arguments->log, .stop = stop, .monitor = monitor_new(telling)};
     struct campaign_options options = {
         .folder = folder,
         .opener = any_rig_opener,
         .hooks = {.progress = show_progress, .pulse = count_pulse, .context = &watcher},
-        .answer = arguments_flag(arguments, "answer") ? "" : NULL,
+        .answer = arguments_flag(arguments, "answer") ? "" : nullptr,
         .stop = stop,
         .log = arguments->log,
     };
     bool finished = campaign_run(campaign, &options, error);
-    monitor_end(watcher.monitor, finished ? NULL : error);
+    monitor_end(watcher.monitor, finished ? nullptr : error);
     alerts_free(alerts);
     stop_free(stop);
     if (finished)
@@ -88,7 +88,7 @@ static bool run(const struct arguments *arguments, struct error *error)
 {
     struct document *document =
         file_kind_load(FILE_CAMPAIGN, arguments, arguments->operands[0], error);
-    struct campaign *campaign = document ? campaign_load(document, error) : NULL;
+    struct campaign *campaign = document ? campaign_load(document, error) : nullptr;
     struct alert_settings alerts;
     bool finished = campaign && alert_settings_read(&alerts, document, error) &&
                     run_campaign(campaign, &alerts, arguments, error);
@@ -106,11 +106,11 @@ const struct command run_command = {
     .options =
         (const struct command_option[]){
             {"out", "DIR", "The folder of the campaign's record", true},
-            {"answer", NULL, "Say that the request which ended the last run has been dealt with",
+            {"answer", nullptr, "Say that the request which ended the last run has been dealt with",
              false},
-            {"no-report", NULL, "Do not write the report while running and at the end", false},
+            {"no-report", nullptr, "Do not write the report while running and at the end", false},
             OPTION_SET,
-            {0},
+            {},
         },
     .run = run,
 };

@@ -11,7 +11,7 @@
 #include "motherlab/record/folder.h"
 #include "open_lab.h"
 
-static bool setup_cubes(const struct arguments *arguments G_GNUC_UNUSED,
+static bool setup_cubes([[maybe_unused]] const struct arguments *arguments,
                         const struct rig_options *options, struct error *error)
 {
     struct lab_site *site = lab_site_open(options, error);
@@ -76,16 +76,16 @@ static struct document *lab_of_campaign(const struct record *record, const char 
 {
     json_t *changes = json_object_get(json_object_get(record->identity.config, "rig"), "set");
     json_auto_t *json = json_pack("{s{sssssO*}ss}", "rig", "kind", "lab", "file", path, "set",
-                                  json_is_object(changes) ? changes : NULL, "budget", "1h");
-    g_autofree char *text = json ? json_dumps(json, 0) : NULL;
+                                  json_is_object(changes) ? changes : nullptr, "budget", "1h");
+    g_autofree char *text = json ? json_dumps(json, 0) : nullptr;
     if (!text) {
         error_set(error, ERROR_INPUT, "the lab file's name is not UTF-8");
-        return NULL;
+        return nullptr;
     }
     g_autofree char *here = g_get_current_dir();
     struct document *file = document_parse(path, here, text, strlen(text), error);
-    struct campaign *campaign = file ? campaign_load(file, error) : NULL;
-    struct document *lab = campaign ? campaign_load_lab(campaign, error) : NULL;
+    struct campaign *campaign = file ? campaign_load(file, error) : nullptr;
+    struct document *lab = campaign ? campaign_load_lab(campaign, error) : nullptr;
     campaign_free(campaign);
     document_free(file);
     return lab;
@@ -121,15 +121,15 @@ static bool run_step(const struct step *step, const struct arguments *arguments,
 {
     const char *folder = arguments_text(arguments, "out");
     if (step->writes_out)
-        return run_in_folder(step, arguments, NULL, error);
+        return run_in_folder(step, arguments, nullptr, error);
     if (folder)
         return run_for_campaign(step, arguments, folder, error);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     g_autofree char *scratch = g_dir_make_tmp("motherlab-setup-XXXXXX", &failure);
     if (!scratch)
         return error_set(error, ERROR_STOP, "%s", failure->message);
     const bool done = run_in_folder(step, arguments, scratch, error);
-    folder_remove(scratch, &(struct error){0});
+    folder_remove(scratch, &(struct error){});
     return done;
 }
 
@@ -152,7 +152,7 @@ static const struct command_option options[] = {
     {"thickness", "LENGTH", "That of the calibration board's backing (default: 0)", false},
     {"part", "PART", "Do only this part of `arm`: teach, rehearse or calibrate", false},
     OPTION_SET,
-    {0},
+    {},
 };
 
 const struct command setup_command = {

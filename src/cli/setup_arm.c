@@ -29,7 +29,7 @@ bool setup_arm(const struct arguments *arguments, const struct rig_options *opti
     const char *part = arguments_text(arguments, "part");
     if (!part) {
         // Nobody can guide a simulated arm by hand.
-        const bool simulated = node_find(document_root(options->lab), "twin") != NULL;
+        const bool simulated = node_find(document_root(options->lab), "twin") != nullptr;
         return (simulated || teach(options, console, error)) &&
                with_lab(lab_rehearse, options, console, error) &&
                with_lab(lab_calibrate_arm, options, console, error);

@@ -38,10 +38,10 @@ bool setup_markers(const struct arguments *arguments, const struct rig_options *
     const char *out = arguments_text(arguments, "out");
     g_autofree char *path = out && !g_file_test(out, G_FILE_TEST_IS_DIR)
                                 ? g_strdup(out)
-                                : g_build_filename(out ? out : ".", "markers.pdf", NULL);
+                                : g_build_filename(out ? out : ".", "markers.pdf", nullptr);
     g_autoptr(GBytes) pdf = print_boards(&config, count, CUBE_SIDE);
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_set_contents(path, g_bytes_get_data(pdf, NULL), (gssize)g_bytes_get_size(pdf),
+    g_autoptr(GError) failure = nullptr;
+    if (!g_file_set_contents(path, g_bytes_get_data(pdf, nullptr), (gssize)g_bytes_get_size(pdf),
                              &failure))
         return error_set(error, ERROR_STOP, "%s", failure->message);
     printf("%s has %d markers and the calibration board. Print it at actual size on matt paper.\n",
@@ -52,7 +52,7 @@ bool setup_markers(const struct arguments *arguments, const struct rig_options *
 // The person who holds the board, or the twin's stand-in for them.
 struct helper {
     const struct log *log;
-    const struct lab_site *site; // NULL unless a twin runs in this process
+    const struct lab_site *site; // null unless a twin runs in this process
     gsl_rng *random;
     double thickness;
     char last_text[ERROR_TEXT_SIZE];
@@ -91,14 +91,14 @@ static struct shots *shoot_in_twin(const struct rig_options *options, double thi
 {
     struct lab_site *site = lab_site_open(options, error);
     if (!site)
-        return NULL;
-    struct shots *shots = NULL;
+        return nullptr;
+    struct shots *shots = nullptr;
     struct helper helper = {options->log, site, random_stream(options->seed, "helper", 0),
                             thickness};
     if (site->twin) {
         shots = shots_from_cameras(site->loop, &site->settings.cameras,
                                    (struct guide){ask, &helper}, options->log, error);
-        twin_show_board(site->twin, NULL);
+        twin_show_board(site->twin, nullptr);
     } else {
         error_set(
             error, ERROR_INPUT,
@@ -119,7 +119,7 @@ static struct shots *collect(const struct cameras_config *config, const struct a
         return shots_from_folder(config, folder, table ? table : "table", options->log, error);
     if (node_find(document_root(options->lab), "twin"))
         return shoot_in_twin(options, thickness, error);
-    struct loop *loop = loop_new((struct loop_clock){0});
+    struct loop *loop = loop_new((struct loop_clock){});
     struct shots *shots = shots_from_cameras(
         loop, config, (struct guide){ask, &(struct helper){options->log}}, options->log, error);
     loop_free(loop);

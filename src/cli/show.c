@@ -70,6 +70,6 @@ const struct command show_command = {
     .least = 1,
     .most = 1,
     .summary = "Print the state and the best result so far",
-    .options = (const struct command_option[]){OPTION_JSON, {0}},
+    .options = (const struct command_option[]){OPTION_JSON, {}},
     .run = show,
 };

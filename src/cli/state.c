@@ -11,7 +11,8 @@ char *state_folder(const struct arguments *arguments)
         chosen = g_getenv("MOTHERLAB_STATE");
     if (!chosen && g_file_test(service_state, G_FILE_TEST_IS_DIR))
         chosen = service_state;
-    return chosen ? g_strdup(chosen) : g_build_filename(g_get_user_state_dir(), "motherlab", NULL);
+    return chosen ? g_strdup(chosen)
+                  : g_build_filename(g_get_user_state_dir(), "motherlab", nullptr);
 }
 
 json_t *state_call(const struct arguments *arguments, const char *path, json_t *body,

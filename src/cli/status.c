@@ -72,7 +72,7 @@ static void print_status(const json_t *status)
 static bool status(const struct arguments *arguments, struct error *error)
 {
     const bool link = arguments_flag(arguments, "link");
-    json_auto_t *answer = state_call(arguments, link ? "/api/link" : "/api/status", NULL, error);
+    json_auto_t *answer = state_call(arguments, link ? "/api/link" : "/api/status", nullptr, error);
     if (!answer)
         return false;
     if (arguments_flag(arguments, "json")) {
@@ -88,8 +88,9 @@ static bool status(const struct arguments *arguments, struct error *error)
 static const struct command_option options[] = {
     OPTION_STATE,
     OPTION_JSON,
-    {"link", NULL, "Print the live page's address, with the token that can steer the rig", false},
-    {0},
+    {"link", nullptr, "Print the live page's address, with the token that can steer the rig",
+     false},
+    {},
 };
 
 const struct command status_command = {

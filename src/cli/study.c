@@ -27,7 +27,7 @@ static bool study(const struct arguments *arguments, struct error *error)
 {
     struct document *document =
         file_kind_load(FILE_STUDY, arguments, arguments->operands[0], error);
-    struct study *loaded = document ? study_load(document, error) : NULL;
+    struct study *loaded = document ? study_load(document, error) : nullptr;
     bool finished = loaded && run_study(loaded, arguments, error);
     study_free(loaded);
     document_free(document);
@@ -45,7 +45,7 @@ const struct command study_command = {
             {"out", "DIR", "The folder of the study's record", true},
             OPTION_SET,
             OPTION_JOBS,
-            {0},
+            {},
         },
     .run = study,
 };

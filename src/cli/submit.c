@@ -10,7 +10,7 @@ static json_t *read_submission(const struct arguments *arguments, struct error *
     const char *path = arguments->operands[0];
     struct document *document = file_kind_load(FILE_CAMPAIGN, arguments, path, error);
     if (!document)
-        return NULL;
+        return nullptr;
     size_t size = 0;
     const char *bytes = document_bytes(document, &size);
     g_autofree char *encoded = g_base64_encode((const guchar *)bytes, size);
@@ -28,7 +28,7 @@ static bool submit(const struct arguments *arguments, struct error *error)
 {
     json_t *submission = read_submission(arguments, error);
     json_auto_t *receipt =
-        submission ? state_call(arguments, "/api/campaigns", submission, error) : NULL;
+        submission ? state_call(arguments, "/api/campaigns", submission, error) : nullptr;
     if (!receipt)
         return false;
     printf("Queued as campaign %d, to be recorded in %s\n",
@@ -40,7 +40,7 @@ static bool submit(const struct arguments *arguments, struct error *error)
     return true;
 }
 
-static const struct command_option options[] = {OPTION_STATE, OPTION_SET, {0}};
+static const struct command_option options[] = {OPTION_STATE, OPTION_SET, {}};
 
 const struct command submit_command = {
     "submit", "CAMPAIGN.yaml", 1, 1, "Add a campaign to the daemon's queue", options, submit};

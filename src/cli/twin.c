@@ -33,7 +33,7 @@ static bool run_twin(const struct arguments *arguments, struct error *error)
                                         .seed = (uint64_t)seed,
                                         .log = arguments->log};
     struct lab_site *site = lab_site_serve(&options, address ? address : "127.0.0.1", error);
-    const bool served = site != NULL;
+    const bool served = site != nullptr;
     if (served)
         serve(site, stop);
     lab_site_close(site);
@@ -47,7 +47,7 @@ static const struct command_option options[] = {
     {"state", "DIR", "Keep the room and its ground truth there, and go on from it", false},
     {"seed", "N", "Seed of the noise and the faults (default: 1)", false},
     OPTION_SET,
-    {0},
+    {},
 };
 
 const struct command twin_command = {

@@ -6,41 +6,39 @@
 #define SERVICE "org.bluez"
 #define AGENT_PATH "/org/motherlab/agent"
 
-static const double call_s = 60;   // pairing pages the radio and then reads its services
-static const double scan_s = 12;   // one whole inquiry
-static const double search_s = 30; // for a radio that should be there
-static const double scan_poll_s = 0.5;
+static constexpr double call_s = 60;   // pairing pages the radio and then reads its services
+static constexpr double scan_s = 12;   // one whole inquiry
+static constexpr double search_s = 30; // for a radio that should be there
+static constexpr double scan_poll_s = 0.5;
 
 struct bluez {
     struct loop *loop;
     sd_bus *bus;
-    struct loop_watch *watch; // NULL once the bus has failed
+    struct loop_watch *watch; // null once the bus has failed
     sd_bus_message *reply;    // to the latest call
     struct bluez_object adapter;
     struct bluez_object pairing; // the one device that is told the PIN
     const char *pin;
 };
 
-static void process(void *context, short revents)
+static void process(void *context, [[maybe_unused]] short revents)
 {
-    (void)revents;
     struct bluez *bluez = context;
     int result = 0;
     do
-        result = sd_bus_process(bluez->bus, NULL);
+        result = sd_bus_process(bluez->bus, nullptr);
     while (result > 0);
     int events = sd_bus_get_events(bluez->bus);
     if (result < 0 || events < 0) {
         loop_watch_free(bluez->watch);
-        bluez->watch = NULL;
+        bluez->watch = nullptr;
     } else {
         loop_watch_set(bluez->watch, (short)events);
     }
 }
 
-static int keep_reply(sd_bus_message *reply, void *context, sd_bus_error *failure)
+static int keep_reply(sd_bus_message *reply, void *context, [[maybe_unused]] sd_bus_error *failure)
 {
-    (void)failure;
     struct bluez *bluez = context;
     bluez->reply = sd_bus_message_ref(reply);
     return 1;
@@ -70,7 +68,7 @@ static bool call(struct bluez *bluez, struct error *error, const char *path, con
                  const char *method, const char *types, ...)
 {
     bluez->reply = sd_bus_message_unref(bluez->reply);
-    sd_bus_slot *slot = NULL;
+    sd_bus_slot *slot = nullptr;
     va_list arguments;
     va_start(arguments, types);
     int result = sd_bus_call_method_asyncv(bluez->bus, &slot, SERVICE, path, interface, method,
@@ -91,7 +89,7 @@ static bool call(struct bluez *bluez, struct error *error, const char *path, con
 static GArray *list_objects(struct bluez *bluez, struct error *error)
 {
     if (!call(bluez, error, "/", "org.freedesktop.DBus.ObjectManager", "GetManagedObjects", ""))
-        return NULL;
+        return nullptr;
     return bluez_objects_read(bluez->reply);
 }
 
@@ -115,15 +113,15 @@ static bool choose_adapter(struct bluez *bluez, const char *address, struct erro
 
 static bool asks_for_pairing(const struct bluez *bluez, sd_bus_message *request)
 {
-    const char *device = NULL;
+    const char *device = nullptr;
     return bluez->pin && sd_bus_message_read(request, "o", &device) > 0 &&
            g_str_equal(device, bluez->pairing.path);
 }
 
 // The agent: old modules ask for the PIN as text, and newer ones as a number.
-static int answer_agent(sd_bus_message *request, void *context, sd_bus_error *failure)
+static int answer_agent(sd_bus_message *request, void *context,
+                        [[maybe_unused]] sd_bus_error *failure)
 {
-    (void)failure;
     const struct bluez *bluez = context;
     const char *agent = "org.bluez.Agent1";
     if (!asks_for_pairing(bluez, request))
@@ -132,7 +130,7 @@ static int answer_agent(sd_bus_message *request, void *context, sd_bus_error *fa
         return sd_bus_reply_method_return(request, "s", bluez->pin);
     if (sd_bus_message_is_method_call(request, agent, "RequestPasskey") > 0)
         return sd_bus_reply_method_return(request, "u",
-                                          (uint32_t)g_ascii_strtoull(bluez->pin, NULL, 10));
+                                          (uint32_t)g_ascii_strtoull(bluez->pin, nullptr, 10));
     return 0;
 }
 
@@ -140,7 +138,7 @@ static bool join_bus(struct bluez *bluez, struct error *error)
 {
     int result = sd_bus_open_system(&bluez->bus);
     if (result >= 0)
-        result = sd_bus_add_object(bluez->bus, NULL, AGENT_PATH, answer_agent, bluez);
+        result = sd_bus_add_object(bluez->bus, nullptr, AGENT_PATH, answer_agent, bluez);
     if (result >= 0)
         result = sd_bus_set_method_call_timeout(bluez->bus, (uint64_t)(call_s * G_USEC_PER_SEC));
     if (result < 0)
@@ -161,7 +159,7 @@ struct bluez *bluez_open(struct loop *loop, const char *adapter, struct error *e
              AGENT_PATH, "KeyboardOnly"))
         return bluez;
     bluez_close(bluez);
-    return NULL;
+    return nullptr;
 }
 
 // Leaving the bus also ends our agent and any discovery.
@@ -193,22 +191,22 @@ static bool call_adapter(struct bluez *bluez, const char *method, struct error *
 GArray *bluez_scan(struct bluez *bluez, struct error *error)
 {
     if (!call_adapter(bluez, "StartDiscovery", error))
-        return NULL;
+        return nullptr;
     loop_sleep(bluez->loop, scan_s);
-    return call_adapter(bluez, "StopDiscovery", error) ? list_devices(bluez, error) : NULL;
+    return call_adapter(bluez, "StopDiscovery", error) ? list_devices(bluez, error) : nullptr;
 }
 
 // Leaves `bluez->pairing` zeroed if bluetoothd does not know the radio.
 static bool look_up(struct bluez *bluez, const char *radio, struct error *error)
 {
-    bluez->pairing = (struct bluez_object){0};
+    bluez->pairing = (struct bluez_object){};
     g_autoptr(GArray) devices = list_devices(bluez, error);
     for (guint i = 0; devices && i < devices->len; i++) {
         const struct bluez_object *device = &g_array_index(devices, struct bluez_object, i);
         if (g_ascii_strcasecmp(device->address, radio) == 0)
             bluez->pairing = *device;
     }
-    return devices != NULL;
+    return devices != nullptr;
 }
 
 static bool discover(struct bluez *bluez, const char *radio, struct error *error)
@@ -248,6 +246,6 @@ bool bluez_pair(struct bluez *bluez, const char *radio, const char *pin, bool af
     bluez->pin = pin;
     bool paired = discover(bluez, radio, error) &&
                   call(bluez, error, bluez->pairing.path, BLUEZ_DEVICE, "Pair", "");
-    bluez->pin = NULL;
+    bluez->pin = nullptr;
     return paired;
 }

@@ -8,7 +8,7 @@
 
 struct bluez;
 
-// `adapter` is a Bluetooth address, or NULL for the first adapter that is switched on.
+// `adapter` is a Bluetooth address, or null for the first adapter that is switched on.
 struct bluez *bluez_open(struct loop *loop, const char *adapter, struct error *error);
 void bluez_close(struct bluez *bluez);
 

@@ -11,7 +11,7 @@ struct reading {
 
 static void read_text(char text[BLUEZ_TEXT_SIZE], sd_bus_message *message, const char *type)
 {
-    const char *value = NULL;
+    const char *value = nullptr;
     if (sd_bus_message_read(message, "v", type, &value) > 0)
         g_strlcpy(text, value, BLUEZ_TEXT_SIZE);
 }
@@ -24,7 +24,7 @@ static bool read_flag(sd_bus_message *message)
 
 static void read_services(struct reading *reading, sd_bus_message *message)
 {
-    g_auto(GStrv) services = NULL;
+    g_auto(GStrv) services = nullptr;
     if (sd_bus_message_enter_container(message, 'v', "as") <= 0)
         return;
     sd_bus_message_read_strv(message, &services);
@@ -65,10 +65,10 @@ static void read_dictionary(sd_bus_message *message, const char *type,
                                                sd_bus_message *message),
                             void *context)
 {
-    if (sd_bus_message_enter_container(message, 'a', NULL) <= 0)
+    if (sd_bus_message_enter_container(message, 'a', nullptr) <= 0)
         return;
     while (sd_bus_message_enter_container(message, 'e', type) > 0) {
-        const char *key = NULL;
+        const char *key = nullptr;
         if (sd_bus_message_read_basic(message, type[0], &key) <= 0)
             return;
         read_value(context, key, message);
@@ -88,7 +88,7 @@ static void read_interface(void *reading, const char *name, sd_bus_message *mess
 
 static void read_object(void *objects, const char *path, sd_bus_message *message)
 {
-    struct reading reading = {0};
+    struct reading reading = {};
     struct bluez_object *object = &reading.object;
     g_strlcpy(object->path, path, sizeof object->path);
     read_dictionary(message, "sa{sv}", read_interface, &reading);

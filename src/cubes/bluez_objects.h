@@ -3,7 +3,6 @@
 #define MOTHERLAB_CUBES_BLUEZ_OBJECTS_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <systemd/sd-bus.h>
 
 #define BLUEZ_ADAPTER "org.bluez.Adapter1"

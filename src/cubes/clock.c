@@ -10,11 +10,11 @@ enum {
     RATE_BISECTIONS = 20,
 };
 
-static const double most_age_s = 120; // of the probes that give the offset
-static const double most_age_in_spans = 0.5;
-static const double least_span_s = 15;      // over which a rate can be measured
-static const double most_rate_error = 0.02; // twice that of a poor ceramic resonator
-static const double us = 1e-6;
+static constexpr double most_age_s = 120; // of the probes that give the offset
+static constexpr double most_age_in_spans = 0.5;
+static constexpr double least_span_s = 15;      // over which a rate can be measured
+static constexpr double most_rate_error = 0.02; // twice that of a poor ceramic resonator
+static constexpr double us = 1e-6;
 
 static size_t kept(const struct cube_clock *clock)
 {

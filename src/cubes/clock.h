@@ -5,7 +5,6 @@
 #ifndef MOTHERLAB_CUBES_CLOCK_H
 #define MOTHERLAB_CUBES_CLOCK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,7 +12,7 @@
 enum { CUBE_CLOCK_PROBES = 384 };
 
 // Probes that come faster than this never span the time over which a rate is measured.
-static const double cube_clock_least_interval_s = 0.05;
+static constexpr double cube_clock_least_interval_s = 0.05;
 
 struct clock_probe {
     double sent_s, received_s;

@@ -6,8 +6,8 @@
 #include "cube.h"
 #include "motherlab/base/random.h"
 
-static const double first_pause_s = 0.25;
-static const double longest_pause_s = 4;
+static constexpr double first_pause_s = 0.25;
+static constexpr double longest_pause_s = 4;
 
 // Never 0, nor the token of the boot that we know, and unlikely to be another program's.
 static uint16_t fresh_token(const struct cube *cube)

@@ -6,10 +6,10 @@
 
 #include "cube.h"
 
-static const double heartbeat_s = 1;
-static const double repeat_s = 0.5; // the longest stall of a healthy radio
-static const double collect_s = 10; // for a cube that answers, but never what was asked
-static const double relax_s = 1.2;
+static constexpr double heartbeat_s = 1;
+static constexpr double repeat_s = 0.5; // the longest stall of a healthy radio
+static constexpr double collect_s = 10; // for a cube that answers, but never what was asked
+static constexpr double relax_s = 1.2;
 
 enum {
     MOST_UNANSWERED = 6, // three seconds, which also outlasts an Arduino's bootloader
@@ -211,8 +211,8 @@ void cube_detach(struct cube *cube)
         tcflush(cube->talk.fd, TCOFLUSH);
     stream_free(cube->talk.stream);
     loop_timer_free(cube->timer);
-    cube->talk.stream = NULL;
-    cube->timer = NULL;
+    cube->talk.stream = nullptr;
+    cube->timer = nullptr;
     cube->talk.greeted = cube->talk.asking = cube->held = false;
 }
 
@@ -274,9 +274,8 @@ bool cubes_wait(struct cube *const *cubes, size_t count, double deadline_s,
            !any_troubled(&wait);
 }
 
-static bool never(const struct cube *cube)
+static bool never([[maybe_unused]] const struct cube *cube)
 {
-    (void)cube;
     return false;
 }
 

@@ -13,7 +13,7 @@ struct cubes {
     struct loop *loop;
     const struct cubes_settings *settings;
     const struct log *log;
-    const struct stop *stop; // or NULL
+    const struct stop *stop; // or null
     size_t count;
     struct cube *cubes;
     bool adapter_down; // and logged
@@ -21,7 +21,7 @@ struct cubes {
 
 // Lasts as long as the link.
 struct conversation {
-    struct stream *stream; // NULL without a link
+    struct stream *stream; // null without a link
     int fd;                // the stream's
     struct wire_decoder decoder;
     bool greeted;
@@ -37,7 +37,7 @@ struct conversation {
 
 // A cube's part in the gait between cubes_start and cubes_finish.
 struct cube_part {
-    struct cube *partner; // NULL at other times
+    struct cube *partner; // null at other times
     struct cube_gait gait;
     double duration_s;
     struct clock_fit fit;
@@ -47,7 +47,7 @@ struct cube_part {
 struct cube {
     struct cubes *cubes;
     struct cube_device device;
-    char *address; // or NULL
+    char *address; // or null
     struct loop_timer *timer;
     struct conversation talk;
     uint8_t sequence;
@@ -79,8 +79,9 @@ void cube_detach(struct cube *cube);
 
 // Notes the trouble, with "cube N" before the text, unless there is one already, and
 // relaxes the cube's partner. Returns false.
+[[gnu::format(printf, 4, 5)]]
 bool cube_fail(struct cube *cube, enum cube_fault fault, enum error_kind kind, const char *format,
-               ...) __attribute__((format(printf, 4, 5)));
+               ...);
 void cube_clear_trouble(struct cube *cube);
 
 // Fails with the first trouble of these cubes, if they have any.

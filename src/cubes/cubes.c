@@ -5,9 +5,9 @@
 #include "cube.h"
 #include "motherlab/cubes/battery.h"
 
-static const double arrival_poll_s = 0.1;
-static const double longest_move_s = 30;
-static const double servo_lag_s = 0.1; // a servo reaches an angle a little after its pulses do
+static constexpr double arrival_poll_s = 0.1;
+static constexpr double longest_move_s = 30;
+static constexpr double servo_lag_s = 0.1; // a servo reaches an angle a little after its pulses do
 
 struct cubes *cubes_new(struct loop *loop, const struct cubes_settings *settings,
                         const struct log *log, const struct stop *stop)
@@ -48,7 +48,7 @@ struct cube *cubes_find(struct cubes *cubes, int id)
     for (size_t i = 0; i < cubes->count; i++)
         if (cubes->cubes[i].device.id == id)
             return &cubes->cubes[i];
-    return NULL;
+    return nullptr;
 }
 
 int cube_id(const struct cube *cube)

@@ -16,7 +16,7 @@
 #include "motherlab/base/socket.h"
 
 // An absent radio costs 5 s, and a busy adapter may page three times.
-static const double attempt_s = 15;
+static constexpr double attempt_s = 15;
 
 bool link_is_bluetooth_address(const char *text)
 {
@@ -27,7 +27,7 @@ static const char *after(const char *scheme, const char *address)
 {
     size_t length = strlen(scheme);
     if (g_ascii_strncasecmp(address, scheme, length) != 0)
-        return NULL;
+        return nullptr;
     return address + length + strspn(address + length, " ");
 }
 
@@ -110,10 +110,10 @@ static int configure_port(struct sp_port *port, int baud)
 static int open_serial(const char *path, int baud)
 {
     // Resolved anew each time: a replugged cable comes back under another name behind its symlink.
-    g_autofree char *name = realpath(path, NULL);
+    g_autofree char *name = realpath(path, nullptr);
     if (!name)
         return -errno;
-    struct sp_port *port = NULL;
+    struct sp_port *port = nullptr;
     if (sp_get_port_by_name(name, &port) != SP_OK)
         return -ENOTTY;
     int result = 0;
@@ -129,7 +129,7 @@ static int open_serial(const char *path, int baud)
 
 static int open_unix(struct loop *loop, const char *name)
 {
-    g_autofree char *address = g_strconcat("unix:", name, NULL);
+    g_autofree char *address = g_strconcat("unix:", name, nullptr);
     struct error error;
     int fd = socket_connect(loop, address, loop_now(loop) + attempt_s, &error);
     if (fd >= 0)

@@ -6,13 +6,13 @@
 
 enum { PAIR = 2, ARMING_ATTEMPTS = 3 };
 
-static const double longest_sync_s = 90;
+static constexpr double longest_sync_s = 90;
 // The first start is this far ahead, and each later one twice as far as the last.
-static const double first_lead_s = 0.8;
+static constexpr double first_lead_s = 0.8;
 // The part of the lead in which both must acknowledge. The rest is for cancelling.
-static const double acknowledging = 0.6;
-static const double same_angle_rad = 0.002;
-static const double most_rate_error = 1e-3; // of a clock that has been measured
+static constexpr double acknowledging = 0.6;
+static constexpr double same_angle_rad = 0.002;
+static constexpr double most_rate_error = 1e-3; // of a clock that has been measured
 
 static bool clock_is_ready(const struct cube *cube)
 {
@@ -116,7 +116,7 @@ static bool cancel(struct cube *const pair[PAIR], struct error *error)
 
 static bool arm_both(struct cubes_run *run, struct cube *const pair[PAIR], struct error *error)
 {
-    struct cube *late = NULL;
+    struct cube *late = nullptr;
     for (int i = 0; i < ARMING_ATTEMPTS; i++) {
         if (arm(run, pair, ldexp(first_lead_s, i)))
             return true;
@@ -134,7 +134,7 @@ static bool arm_both(struct cubes_run *run, struct cube *const pair[PAIR], struc
 bool cubes_start(struct cubes_run *run, struct cube *const pair[2], const struct cube_gait gaits[2],
                  double duration_s, struct error *error)
 {
-    *run = (struct cubes_run){0};
+    *run = (struct cubes_run){};
     for (size_t i = 0; i < PAIR; i++) {
         if (!servo_check_gait(&pair[i]->servo, &gaits[i], duration_s, error))
             return false;
@@ -152,8 +152,8 @@ bool cubes_start(struct cubes_run *run, struct cube *const pair[2], const struct
 void cube_leave_partner(struct cube *cube)
 {
     if (cube->part.partner)
-        cube->part.partner->part.partner = NULL;
-    cube->part.partner = NULL;
+        cube->part.partner->part.partner = nullptr;
+    cube->part.partner = nullptr;
 }
 
 static void judge_report(struct cube *cube, bool halted)

@@ -5,15 +5,15 @@
 #include "motherlab/base/transform.h"
 
 // A gait has a whole number of frames, stretched to fit; a shorter one would stretch them too far.
-static const double least_duration_s = 0.2;
-static const double most_duration_s = 1200; // frames are counted in 16 bits
-static const double most_frequency_hz = 10; // five pulses for each cycle
-static const double clock_margin = 0.02;    // widths must stay in range on a poor clock
+static constexpr double least_duration_s = 0.2;
+static constexpr double most_duration_s = 1200; // frames are counted in 16 bits
+static constexpr double most_frequency_hz = 10; // five pulses for each cycle
+static constexpr double clock_margin = 0.02;    // widths must stay in range on a poor clock
 
-static const double frame_s = WIRE_FRAME_US * 1e-6;
-static const double turn = 2 * G_PI;
-static const double phase_turn = 0x1p16;
-static const double step_turn = 0x1p32;
+static constexpr double frame_s = WIRE_FRAME_US * 1e-6;
+static constexpr double turn = 2 * G_PI;
+static constexpr double phase_turn = 0x1p16;
+static constexpr double step_turn = 0x1p32;
 
 static double counts_per_rad(const struct servo *servo)
 {

@@ -22,7 +22,7 @@ static const struct setting device_settings[] = {
     {SETTING(struct cube_device, "voltage_scale", volts_scale, SETTING_NUMBER), .fallback = "1",
      .low = 0.8, .high = 1.2,
      .help = "Its battery's voltage on a meter, divided by the voltage that the cube reads."},
-    {0},
+    {},
 };
 
 static const struct setting device_item = {SETTING_ITEM(struct cube_device, SETTING_SECTION),
@@ -44,7 +44,7 @@ static const struct setting battery_settings[] = {
     {SETTING(struct cube_battery_settings, "cutoff", cutoff_v, SETTING_NUMBER), .unit = "V",
      .fallback = "3.3V", .low = 3, .high = 4.2,
      .help = "Below this under load, the firmware stops the servo."},
-    {0},
+    {},
 };
 
 static const struct setting servo_settings[] = {
@@ -61,7 +61,7 @@ static const struct setting servo_settings[] = {
     {SETTING(struct cube_servo_settings, "speed", speed_rad_s, SETTING_NUMBER), .unit = "rad/s",
      .fallback = "300deg/s", .low = 0.3, .high = 20,
      .help = "How fast a plate moves to an angle that it is to hold."},
-    {0},
+    {},
 };
 
 const struct setting cubes_settings[] = {
@@ -88,7 +88,7 @@ const struct setting cubes_settings[] = {
      .settings = battery_settings, .help = "The cubes' lithium-polymer cells."},
     {SETTING(struct cubes_settings, "servo", servo, SETTING_SECTION), .settings = servo_settings,
      .help = "The cubes' servos."},
-    {0},
+    {},
 };
 
 size_t cubes_settings_count(const struct cubes_settings *settings)
@@ -166,7 +166,7 @@ static bool check_devices(const struct cubes_settings *settings, const struct no
             return false;
     if (!settings->address_prefix)
         return true;
-    g_autofree char *first = g_strconcat(settings->address_prefix, "1", NULL);
+    g_autofree char *first = g_strconcat(settings->address_prefix, "1", nullptr);
     return check_address(first, node_to_blame(node, "address_prefix"), error);
 }
 

@@ -6,8 +6,8 @@
 #include "cube.h"
 
 // Enough for the plate's corner to lift its cube by 8 mm.
-static const double nudge_rad = 20 * G_PI / 180;
-static const double reset_s = 5;
+static constexpr double nudge_rad = 20 * G_PI / 180;
+static constexpr double reset_s = 5;
 
 static bool is_listed(const struct cubes *cubes, const char *address)
 {
@@ -20,15 +20,15 @@ static bool is_listed(const struct cubes *cubes, const char *address)
 static bool list_radios(const struct cubes *cubes, FILE *out, struct error *error)
 {
     struct bluez *bluez = bluez_open(cubes->loop, cubes->settings->adapter, error);
-    g_autoptr(GArray) radios = bluez ? bluez_scan(bluez, error) : NULL;
+    g_autoptr(GArray) radios = bluez ? bluez_scan(bluez, error) : nullptr;
     bluez_close(bluez);
     if (!radios)
         return false;
     int found = 0;
     for (guint i = 0; i < radios->len; i++) {
         const struct bluez_object *radio = &g_array_index(radios, struct bluez_object, i);
-        g_autofree char *address = g_strconcat("rfcomm:", radio->address, NULL);
-        g_autofree char *name = g_strescape(radio->name, NULL);
+        g_autofree char *address = g_strconcat("rfcomm:", radio->address, nullptr);
+        g_autofree char *name = g_strescape(radio->name, nullptr);
         if (radio->may_be_classic && !is_listed(cubes, address)) {
             fprintf(out, "address: \"%s\"  # %s\n", address, name);
             found++;

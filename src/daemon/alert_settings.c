@@ -2,7 +2,7 @@
 
 #include "motherlab/daemon/alerts.h"
 
-static const char *const forms[] = {"ntfy", "slack", NULL};
+static const char *const forms[] = {"ntfy", "slack", nullptr};
 
 const struct setting alert_settings[] = {
     {SETTING(struct alert_settings, "webhook", webhook, SETTING_TEXT), .optional = true,
@@ -21,16 +21,16 @@ const struct setting alert_settings[] = {
     {SETTING(struct alert_settings, "stall", stall_s, SETTING_NUMBER), .unit = "s",
      .fallback = "30min", .low = 1, .high = 864000,
      .help = "Rig time without a finished build or trial that counts as a stall."},
-    {0},
+    {},
 };
 
 // The messages never quote these values.
 static bool check_url(const struct node *section, const char *key, const char *url,
                       struct error *error)
 {
-    const char *scheme = url ? g_uri_peek_scheme(url) : NULL;
+    const char *scheme = url ? g_uri_peek_scheme(url) : nullptr;
     const bool web = scheme && (g_str_equal(scheme, "http") || g_str_equal(scheme, "https"));
-    if (!url || (web && g_uri_is_valid(url, G_URI_FLAGS_NONE, NULL)))
+    if (!url || (web && g_uri_is_valid(url, G_URI_FLAGS_NONE, nullptr)))
         return true;
     return node_error(node_find(section, key), error,
                       "'%s' must be a URL that begins with https:// or http://", key);

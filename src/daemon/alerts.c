@@ -35,19 +35,19 @@ static void free_letter(void *letter)
 }
 
 // Letters due at the same time keep their order.
-static int compare_due(const void *a, const void *b, void *context G_GNUC_UNUSED)
+static int compare_due(const void *a, const void *b, [[maybe_unused]] void *context)
 {
     return ((const struct letter *)a)->due_us <= ((const struct letter *)b)->due_us ? -1 : 1;
 }
 
-// Waits, with the lock held, until a letter is due. NULL when the sender should end.
+// Waits, with the lock held, until a letter is due. Null when the sender should end.
 static struct letter *next_letter(struct alerts *alerts)
 {
     for (;;) {
         const struct letter *first = g_queue_peek_head(&alerts->letters);
         const gint64 now_us = g_get_monotonic_time();
         if (alerts->closing && (!first || MAX(first->due_us, now_us) > alerts->give_up_us))
-            return NULL;
+            return nullptr;
         if (first && first->due_us <= now_us)
             return g_queue_pop_head(&alerts->letters);
         const gint64 wake_us = first ? first->due_us : now_us + LONGEST_PAUSE_US;
@@ -59,7 +59,7 @@ static struct letter *next_letter(struct alerts *alerts)
 // False if the letter should be tried again.
 static bool settle(struct alerts *alerts, const struct letter *letter)
 {
-    struct error error = {0};
+    struct error error = {};
     const bool sent = webhook_perform(letter->call, &alerts->give_up_us, &error);
     const bool again = !sent && !letter->heartbeat && error.kind == ERROR_WAIT;
     const bool told = letter->heartbeat ? alerts->heartbeat_failing : again && letter->pause_us > 0;
@@ -85,10 +85,10 @@ static void *send_letters(void *context)
         }
         letter->pause_us = CLAMP(2 * letter->pause_us, FIRST_PAUSE_US, LONGEST_PAUSE_US);
         letter->due_us = g_get_monotonic_time() + letter->pause_us;
-        g_queue_insert_sorted(&alerts->letters, letter, compare_due, NULL);
+        g_queue_insert_sorted(&alerts->letters, letter, compare_due, nullptr);
     }
     pthread_mutex_unlock(&alerts->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void post(struct alerts *alerts, struct webhook_call *call, bool heartbeat)
@@ -106,9 +106,9 @@ static void post(struct alerts *alerts, struct webhook_call *call, bool heartbea
     }
     if (alerts->letters.length >= MOST_UNSENT)
         free_letter(g_queue_pop_tail(&alerts->letters));
-    g_queue_insert_sorted(&alerts->letters, letter, compare_due, NULL);
+    g_queue_insert_sorted(&alerts->letters, letter, compare_due, nullptr);
     if (!alerts->started)
-        alerts->started = pthread_create(&alerts->sender, NULL, send_letters, alerts) == 0;
+        alerts->started = pthread_create(&alerts->sender, nullptr, send_letters, alerts) == 0;
     pthread_cond_signal(&alerts->changed);
     pthread_mutex_unlock(&alerts->lock);
 }
@@ -130,7 +130,7 @@ struct alerts *alerts_new(const struct log *log)
     struct alerts *alerts = g_new0(struct alerts, 1);
     alerts->log = log;
     alerts->give_up_us = G_MAXINT64;
-    pthread_mutex_init(&alerts->lock, NULL);
+    pthread_mutex_init(&alerts->lock, nullptr);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -148,7 +148,7 @@ void alerts_free(struct alerts *alerts)
     pthread_cond_signal(&alerts->changed);
     pthread_mutex_unlock(&alerts->lock);
     if (alerts->started)
-        pthread_join(alerts->sender, NULL);
+        pthread_join(alerts->sender, nullptr);
     if (alerts->letters.length > 0)
         log_write(alerts->log, LOG_LEVEL_WARNING, "alerts that could not be sent: %u",
                   alerts->letters.length);
@@ -167,9 +167,9 @@ static bool perform_once(struct webhook_call *call, struct error *error)
 bool alerts_test(const struct alert_settings *settings, const char *campaign_name,
                  struct error *error)
 {
-    g_autofree char *title = g_strconcat("Test alert: ", campaign_name, NULL);
+    g_autofree char *title = g_strconcat("Test alert: ", campaign_name, nullptr);
     const struct alert alert = {title, "Alerts from this campaign will arrive like this one.", true,
-                                NULL};
+                                nullptr};
     return (!settings->webhook || perform_once(webhook_alert(settings, alert), error)) &&
            (!settings->heartbeat || perform_once(webhook_heartbeat(settings), error));
 }

@@ -47,7 +47,7 @@ static struct http_response get_metrics(const struct call *call)
     GBytes *text = metrics_from_status(status);
     json_decref(status);
     return (struct http_response){MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text,
-                                  NULL};
+                                  nullptr};
 }
 
 static struct http_response get_link(const struct call *call)
@@ -62,7 +62,7 @@ static struct http_response get_labs(const struct call *call)
 {
     const char *folder = call->service->labs;
     json_t *labs = json_array();
-    g_autoptr(GDir) files = folder ? g_dir_open(folder, 0, NULL) : NULL;
+    g_autoptr(GDir) files = folder ? g_dir_open(folder, 0, nullptr) : nullptr;
     for (const char *name; files && (name = g_dir_read_name(files));)
         if (g_pattern_match_simple("lab*.yaml", name))
             json_array_append_new(labs, json_string(name));
@@ -71,7 +71,7 @@ static struct http_response get_labs(const struct call *call)
 
 static struct http_response send_picture(GBytes *picture)
 {
-    return picture ? (struct http_response){MHD_HTTP_OK, "image/jpeg", picture, NULL}
+    return picture ? (struct http_response){MHD_HTTP_OK, "image/jpeg", picture, nullptr}
                    : (struct http_response){.status = MHD_HTTP_NO_CONTENT};
 }
 
@@ -92,19 +92,19 @@ static struct http_response get_campaign(const struct call *call)
         return http_refusal(MHD_HTTP_NOT_FOUND, "there is no such campaign");
     if (!record_exists(folder))
         return (struct http_response){.status = MHD_HTTP_NO_CONTENT};
-    struct error error = {0};
+    struct error error = {};
     GBytes *json = progress_read(call->api->progress, folder, &error);
-    return json ? (struct http_response){MHD_HTTP_OK, "application/json", json, NULL}
+    return json ? (struct http_response){MHD_HTTP_OK, "application/json", json, nullptr}
                 : http_refusal(MHD_HTTP_CONFLICT, error.text);
 }
 
 static struct http_response get_report(const struct call *call)
 {
     g_autofree char *folder = service_campaign_folder(call->service, call->number);
-    g_autofree char *path = folder ? g_build_filename(folder, "report.html", NULL) : NULL;
-    char *html = NULL;
+    g_autofree char *path = folder ? g_build_filename(folder, "report.html", nullptr) : nullptr;
+    char *html = nullptr;
     size_t size = 0;
-    if (!path || !g_file_get_contents(path, &html, &size, NULL))
+    if (!path || !g_file_get_contents(path, &html, &size, nullptr))
         return http_refusal(MHD_HTTP_NOT_FOUND,
                             "there is no report yet; it follows within a minute of the start");
     // The sandbox keeps a report from the page's token, whatever text a record holds.
@@ -115,26 +115,27 @@ static struct http_response get_report(const struct call *call)
 
 static struct http_response post_campaign(const struct call *call)
 {
-    struct error error = {0};
-    json_t *receipt = service_submit(call->service, call->body, call->api->guard != NULL, &error);
+    struct error error = {};
+    json_t *receipt =
+        service_submit(call->service, call->body, call->api->guard != nullptr, &error);
     return receipt ? http_json(MHD_HTTP_CREATED, receipt) : refuse(&error);
 }
 
 static struct http_response post_pause(const struct call *call)
 {
-    struct error error = {0};
+    struct error error = {};
     return after_order(call, service_pause(call->service, &error), &error);
 }
 
 static struct http_response post_resume(const struct call *call)
 {
-    struct error error = {0};
+    struct error error = {};
     return after_order(call, service_resume(call->service, call->number, &error), &error);
 }
 
 static struct http_response post_stop(const struct call *call)
 {
-    struct error error = {0};
+    struct error error = {};
     return after_order(call, service_stop(call->service, call->number, &error), &error);
 }
 
@@ -146,7 +147,7 @@ static struct http_response post_answer(const struct call *call)
         strlen(text) >= ERROR_TEXT_SIZE)
         return http_refusal(MHD_HTTP_BAD_REQUEST, "an answer is {\"request\": ID, \"text\": NOTE}, "
                                                   "with a note of at most 1,023 bytes");
-    struct error error = {0};
+    struct error error = {};
     return after_order(call, board_answer(call->service->board, request, text, &error), &error);
 }
 
@@ -181,7 +182,7 @@ static bool path_matches(int *number, const char *path, const char *pattern)
         if (length == 0 || length > MOST_DIGITS)
             return false;
         if (*pattern == '#')
-            *number = (int)g_ascii_strtoll(path, NULL, 10);
+            *number = (int)g_ascii_strtoll(path, nullptr, 10);
         path += length;
     }
     return *path == '\0';
@@ -238,7 +239,7 @@ static struct http_response admit(void *context, const struct http_request *requ
 {
     const struct api *api = context;
     return api->guard ? guard_admit(api->guard, request, !page_has(request->path))
-                      : (struct http_response){0};
+                      : (struct http_response){};
 }
 
 struct http_handler api_handler(struct api *api)

@@ -9,8 +9,8 @@
 struct api {
     struct service *service;
     struct progress_cache *progress;
-    const struct guard *guard; // NULL on the control socket
-    const char *link;          // the page's address with the token, or NULL; control socket only
+    const struct guard *guard; // null on the control socket
+    const char *link;          // the page's address with the token, or null; control socket only
 };
 
 // `api` must outlast the server.

@@ -21,7 +21,7 @@ struct board {
 struct board *board_new(void)
 {
     struct board *board = g_new0(struct board, 1);
-    pthread_mutex_init(&board->lock, NULL);
+    pthread_mutex_init(&board->lock, nullptr);
     // Counting on from the time keeps an open page from answering a restarted daemon's request.
     board->request_id = g_get_real_time() / G_USEC_PER_SEC;
     return board;
@@ -66,8 +66,8 @@ static void withdraw_request(struct board *board)
 
 void board_clear(struct board *board)
 {
-    board_post(board, BOARD_CAMPAIGN, NULL);
-    board_post(board, BOARD_RIG, NULL);
+    board_post(board, BOARD_CAMPAIGN, nullptr);
+    board_post(board, BOARD_RIG, nullptr);
     pthread_mutex_lock(&board->lock);
     withdraw_request(board);
     for (size_t i = 0; i < BOARD_CAMERAS; i++)
@@ -77,7 +77,7 @@ void board_clear(struct board *board)
 
 static GBytes *share(GBytes *bytes)
 {
-    return bytes ? g_bytes_ref(bytes) : NULL;
+    return bytes ? g_bytes_ref(bytes) : nullptr;
 }
 
 void board_ask(struct board *board, const struct rig_request *request)
@@ -86,7 +86,7 @@ void board_ask(struct board *board, const struct rig_request *request)
     withdraw_request(board);
     board->photo = share(request->photo);
     board->items[BOARD_REQUEST] = json_pack("{s:I, s:s, s:b}", "id", ++board->request_id, "text",
-                                            request->text, "photo", request->photo != NULL);
+                                            request->text, "photo", request->photo != nullptr);
     pthread_mutex_unlock(&board->lock);
 }
 
@@ -101,7 +101,7 @@ GBytes *board_request_photo(struct board *board)
 bool board_answer(struct board *board, json_int_t request_id, const char *text, struct error *error)
 {
     pthread_mutex_lock(&board->lock);
-    const bool open = board->items[BOARD_REQUEST] != NULL;
+    const bool open = board->items[BOARD_REQUEST] != nullptr;
     const bool accepted = open && (request_id == 0 || request_id == board->request_id);
     if (accepted) {
         withdraw_request(board);
@@ -124,13 +124,13 @@ char *board_take_answer(struct board *board)
 GBytes *board_picture(struct board *board, size_t camera)
 {
     if (camera >= BOARD_CAMERAS)
-        return NULL;
+        return nullptr;
     struct view *view = &board->views[camera];
     const gint64 now_us = g_get_monotonic_time();
     pthread_mutex_lock(&board->lock);
     view->wanted_until_us = now_us + LOOKING_US;
     // One left over from an earlier visitor must not pass for the room as it is now.
-    GBytes *picture = now_us - view->made_us < LOOKING_US ? share(view->picture) : NULL;
+    GBytes *picture = now_us - view->made_us < LOOKING_US ? share(view->picture) : nullptr;
     pthread_mutex_unlock(&board->lock);
     return picture;
 }
@@ -138,7 +138,7 @@ GBytes *board_picture(struct board *board, size_t camera)
 void board_refresh_picture(struct board *board, struct rig *rig)
 {
     const gint64 now_us = g_get_monotonic_time();
-    struct view *oldest = NULL;
+    struct view *oldest = nullptr;
     pthread_mutex_lock(&board->lock);
     for (struct view *view = board->views; view < board->views + BOARD_CAMERAS; view++)
         if (now_us < view->wanted_until_us && now_us - view->made_us >= PICTURE_AGE_US &&

@@ -15,7 +15,7 @@ static size_t collect(char *bytes, size_t size, size_t count, void *reply)
     return size * count;
 }
 
-static bool unreachable(const char *state, int code, struct error *error)
+static bool cannot_reach(const char *state, int code, struct error *error)
 {
     if (code == EACCES)
         return error_set(error, ERROR_STOP,
@@ -31,9 +31,9 @@ static bool exchange(GString *reply, long *status, const char *state, const char
 {
     const int state_fd = open(state, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (state_fd < 0)
-        return unreachable(state, errno, error);
+        return cannot_reach(state, errno, error);
     g_autofree char *socket_path = control_socket_path(state_fd);
-    g_autofree char *url = g_strconcat("http://localhost", path, NULL);
+    g_autofree char *url = g_strconcat("http://localhost", path, nullptr);
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, socket_path);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
@@ -49,25 +49,25 @@ static bool exchange(GString *reply, long *status, const char *state, const char
     const int obstacle = access(socket_path, W_OK) == 0 ? 0 : errno;
     close(state_fd);
     if (code == CURLE_COULDNT_CONNECT)
-        return unreachable(state, obstacle, error);
+        return cannot_reach(state, obstacle, error);
     return code == CURLE_OK || error_set(error, ERROR_STOP, "%s: the daemon did not answer: %s",
                                          state, curl_easy_strerror(code));
 }
 
 json_t *daemon_call(const char *state, const char *path, json_t *body, struct error *error)
 {
-    g_autofree char *text = body ? json_dumps(body, JSON_COMPACT) : NULL;
+    g_autofree char *text = body ? json_dumps(body, JSON_COMPACT) : nullptr;
     json_decref(body);
-    g_autoptr(GString) reply = g_string_new(NULL);
+    g_autoptr(GString) reply = g_string_new(nullptr);
     long status = 0;
     if (!exchange(reply, &status, state, path, text, error))
-        return NULL;
-    json_t *answer = json_loadb(reply->str, reply->len, 0, NULL);
+        return nullptr;
+    json_t *answer = json_loadb(reply->str, reply->len, 0, nullptr);
     if (answer && status < HTTP_BAD_REQUEST)
         return answer;
     const char *reason = json_string_value(json_object_get(answer, "error"));
     error_set(error, status == HTTP_BAD_REQUEST ? ERROR_INPUT : ERROR_STOP, "%s",
               reason ? reason : "the daemon's answer is not JSON");
     json_decref(answer);
-    return NULL;
+    return nullptr;
 }

@@ -38,8 +38,8 @@ static bool claim_state(struct daemon *daemon, struct error *error)
 
 static int listen_at(char **bound, const char *scheme, const char *place, struct error *error)
 {
-    g_autofree char *address = g_strconcat(scheme, place, NULL);
-    struct loop *loop = loop_new((struct loop_clock){0});
+    g_autofree char *address = g_strconcat(scheme, place, nullptr);
+    struct loop *loop = loop_new((struct loop_clock){});
     const int fd = socket_listen(bound, loop, address, error);
     loop_free(loop);
     return fd;
@@ -48,7 +48,7 @@ static int listen_at(char **bound, const char *scheme, const char *place, struct
 static bool start_web(struct daemon *daemon, struct error *error)
 {
     const struct daemon_options *options = daemon->options;
-    g_autofree char *bound = NULL;
+    g_autofree char *bound = nullptr;
     int fd = listen_at(&bound, "tcp:", options->http, error);
     if (fd < 0 && options->any_port) {
         log_write(options->log, LOG_LEVEL_WARNING, "%s", error->text);
@@ -68,10 +68,10 @@ static bool start_web(struct daemon *daemon, struct error *error)
     log_write(options->log, LOG_LEVEL_INFO,
               "the live page is at %s; 'motherlab status --link' gives a link that can also steer",
               url);
-    daemon->link = g_strconcat(url, "#token=", daemon->guard.token, NULL);
-    daemon->web_api = (struct api){daemon->service, &daemon->progress, &daemon->guard, NULL};
+    daemon->link = g_strconcat(url, "#token=", daemon->guard.token, nullptr);
+    daemon->web_api = (struct api){daemon->service, &daemon->progress, &daemon->guard, nullptr};
     daemon->web = http_start(fd, api_handler(&daemon->web_api), error);
-    return daemon->web != NULL;
+    return daemon->web != nullptr;
 }
 
 // Whoever can write to the socket can move the arm and run programs as the daemon. That is its
@@ -82,16 +82,16 @@ static bool start_control(struct daemon *daemon, struct error *error)
     struct stat folder;
     const bool shared = fstat(daemon->state_fd, &folder) == 0 && (folder.st_mode & S_ISGID);
     g_autofree char *path = control_socket_path(daemon->state_fd);
-    g_autofree char *bound = NULL;
+    g_autofree char *bound = nullptr;
     const mode_t usual = umask(shared ? 0117 : 0177);
     const int fd = listen_at(&bound, "unix:", path, error);
     umask(usual);
     if (fd < 0)
         return error_prefix(error, "the control socket in %s", daemon->options->state);
     daemon->socket_path = g_steal_pointer(&path);
-    daemon->control_api = (struct api){daemon->service, &daemon->progress, NULL, daemon->link};
+    daemon->control_api = (struct api){daemon->service, &daemon->progress, nullptr, daemon->link};
     daemon->control = http_start(fd, api_handler(&daemon->control_api), error);
-    return daemon->control != NULL;
+    return daemon->control != nullptr;
 }
 
 static bool start(struct daemon *daemon, struct error *error)

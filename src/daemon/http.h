@@ -14,8 +14,8 @@ enum { HTTP_MAX_BODY = 8 << 20, HTTP_MAX_CONNECTIONS = 128, HTTP_IDLE_S = 20 };
 struct http_request {
     bool post; // else GET or HEAD
     const char *path;
-    const char *host, *origin, *authorization; // each NULL if absent
-    const char *key;                           // the query's `key`, or NULL
+    const char *host, *origin, *authorization; // each null if absent
+    const char *key;                           // the query's `key`, or null
     const char *body;
     size_t size;
 };
@@ -24,7 +24,7 @@ struct http_response {
     unsigned status;
     const char *type;
     GBytes *body;       // the server frees it
-    const char *policy; // a Content-Security-Policy, or NULL for one that allows nothing
+    const char *policy; // a Content-Security-Policy, or null for one that allows nothing
 };
 
 // Both are called on many threads at once.

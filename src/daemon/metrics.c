@@ -45,7 +45,7 @@ static void write_daemon(GString *text, const json_t *status)
     for (size_t i = 0; i < json_array_size(queue); i++)
         queued += g_str_equal(text_of(json_array_get(queue, i), "state"), "queued");
     declare(text, "queued_campaigns", "Campaigns that wait for their turn.");
-    sample(text, "queued_campaigns", NULL, NULL, queued);
+    sample(text, "queued_campaigns", nullptr, nullptr, queued);
 }
 
 static void write_campaign(GString *text, const json_t *campaign)
@@ -83,7 +83,7 @@ static void write_each(GString *text, const char *name, const char *label, const
 
 GBytes *metrics_from_status(const json_t *status)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     write_daemon(text, status);
     write_campaign(text, json_object_get(status, "campaign"));
     const json_t *rig = json_object_get(status, "rig");

@@ -42,17 +42,17 @@ static void *write_report(void *context)
 {
     struct monitor *monitor = context;
     const char *folder = monitor->options.report_folder;
-    struct error error = {0};
+    struct error error = {};
     if (!report_write(&folder, 1, folder, &error))
         log_write(monitor->options.log, LOG_LEVEL_WARNING, "no report: %s", error.text);
     monitor->reporting = false;
-    return NULL;
+    return nullptr;
 }
 
 static void join_reporter(struct monitor *monitor)
 {
     if (monitor->reporter_exists)
-        pthread_join(monitor->reporter, NULL);
+        pthread_join(monitor->reporter, nullptr);
     monitor->reporter_exists = false;
 }
 
@@ -65,7 +65,8 @@ static void refresh_report(struct monitor *monitor)
     monitor->report_stale = false;
     monitor->report_due_us = g_get_monotonic_time() + REPORT_INTERVAL_US;
     monitor->reporting = true;
-    monitor->reporter_exists = pthread_create(&monitor->reporter, NULL, write_report, monitor) == 0;
+    monitor->reporter_exists =
+        pthread_create(&monitor->reporter, nullptr, write_report, monitor) == 0;
     if (!monitor->reporter_exists)
         monitor->reporting = false;
 }

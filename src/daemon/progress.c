@@ -27,7 +27,7 @@ static json_t *curve_to_json(const struct record *record)
                                                record_purpose_names[iteration->purpose], "best",
                                                iteration->done && iteration->best.trials > 0
                                                    ? json_real(iteration->best.mean)
-                                                   : NULL));
+                                                   : nullptr));
         sum = count = 0;
     }
     return curve;
@@ -39,14 +39,14 @@ static json_t *pose_to_json(struct record_pose pose)
                      pose.heading_deg);
 }
 
-// The latest trial whose poses were measured, or NULL.
+// The latest trial whose poses were measured, or null.
 static json_t *walk_to_json(const struct record *record)
 {
     size_t count = record->trial_count;
     while (count > 0 && isnan(record->trials[count - 1].end.x_mm))
         count--;
     if (count == 0)
-        return NULL;
+        return nullptr;
     const struct record_trial *trial = &record->trials[count - 1];
     g_autoptr(GArray) poses = record_read_path(record, trial->number);
     json_t *path = json_array();
@@ -63,10 +63,10 @@ static GBytes *read_progress(const char *folder, struct error *error)
 {
     struct record *record = record_read(folder, RECORD_EVERYTHING, error);
     if (!record)
-        return NULL;
+        return nullptr;
     const struct record_identity *identity = &record->identity;
     const struct record_best *best = &record->status.best;
-    g_autofree char *design = best->trials ? record_design_text(identity, &best->design) : NULL;
+    g_autofree char *design = best->trials ? record_design_text(identity, &best->design) : nullptr;
     json_t *progress = summary_to_json(record);
     json_object_update_new(
         progress, json_pack("{s:b, s:s?, s:o, s:o?}", "maximize", identity->maximize, "best_text",
@@ -91,7 +91,7 @@ GBytes *progress_read(struct progress_cache *cache, const char *folder, struct e
         cache->json = read_progress(folder, error);
         cache->made_us = g_get_monotonic_time();
     }
-    GBytes *json = cache->json ? g_bytes_ref(cache->json) : NULL;
+    GBytes *json = cache->json ? g_bytes_ref(cache->json) : nullptr;
     pthread_mutex_unlock(&cache->lock);
     return json;
 }

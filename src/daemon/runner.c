@@ -56,7 +56,7 @@ static void pass_on_stop(const struct runner *runner)
 static void on_progress(void *context, const struct campaign_progress *progress)
 {
     struct runner *runner = context;
-    runner->faults += progress->fault != NULL;
+    runner->faults += progress->fault != nullptr;
     runner->held = false;
     post_progress(runner, progress);
     monitor_progress(runner->monitor, progress);
@@ -100,7 +100,7 @@ static char *take_answer(void *context)
 {
     struct runner *runner = context;
     char *answer = board_take_answer(runner->service->board);
-    runner->held = answer == NULL;
+    runner->held = answer == nullptr;
     return answer;
 }
 
@@ -108,7 +108,7 @@ static bool run_campaign(struct runner *runner, const struct submission *submiss
                          struct error *error)
 {
     const struct service *service = runner->service;
-    g_autofree char *folder = g_build_filename(service->folder, runner->entry->folder, NULL);
+    g_autofree char *folder = g_build_filename(service->folder, runner->entry->folder, nullptr);
     runner->stop = stop_new();
     runner->monitor = monitor_new((struct monitor_options){
         runner->entry->name, folder, &submission->alerts, runner->alerts, runner->log});
@@ -123,7 +123,7 @@ static bool run_campaign(struct runner *runner, const struct submission *submiss
     };
     const bool finished = campaign_run(submission->campaign, &options, error);
     feed_watchdog(runner);
-    monitor_end(runner->monitor, finished ? NULL : error);
+    monitor_end(runner->monitor, finished ? nullptr : error);
     stop_free(runner->stop);
     return finished;
 }
@@ -134,9 +134,9 @@ static bool run_entry(struct runner *runner, const struct queue_entry *entry, st
     log_write(runner->log, LOG_LEVEL_INFO, "running campaign %d, %s", entry->id, entry->name);
     sd_notifyf(0, "STATUS=Running campaign %d", entry->id);
     runner->entry = entry;
-    post_progress(runner, &(struct campaign_progress){0});
+    post_progress(runner, &(struct campaign_progress){});
     struct submission submission;
-    struct error failure = {0};
+    struct error failure = {};
     const bool finished = submission_load(&submission, entry->submission, &failure) &&
                           run_campaign(runner, &submission, &failure);
     submission_clear(&submission);
@@ -150,7 +150,7 @@ static bool run_entry(struct runner *runner, const struct queue_entry *entry, st
               finished ? "finished"
               : failed ? failure.text
                        : "stopped");
-    const bool stored = service_end(runner->service, state, failed ? failure.text : NULL, error);
+    const bool stored = service_end(runner->service, state, failed ? failure.text : nullptr, error);
     board_clear(runner->service->board);
     sd_notify(0, "STATUS=Idle");
     return stored;
@@ -167,7 +167,7 @@ static void idle(struct runner *runner, double longest_ms)
         if (poll(fds, G_N_ELEMENTS(fds), WATCHDOG_INTERVAL_MS) > 0)
             break;
     }
-    eventfd_read(service->wake_fd, &(eventfd_t){0});
+    eventfd_read(service->wake_fd, &(eventfd_t){});
 }
 
 void runner_serve(struct service *service)
@@ -176,7 +176,7 @@ void runner_serve(struct service *service)
     struct runner runner = {.service = service, .log = log, .alerts = alerts_new(log)};
     while (!stop_requested(service->options->stop)) {
         struct queue_entry entry;
-        struct error error = {0};
+        struct error error = {};
         const bool stored = service_begin(service, &entry, &error) &&
                             (!entry.id || run_entry(&runner, &entry, &error));
         if (!stored)

@@ -32,18 +32,18 @@ struct service *service_open(const struct daemon_options *options, struct error 
 {
     struct service *service = g_new0(struct service, 1);
     service->options = options;
-    service->folder = g_canonicalize_filename(options->state, NULL);
-    service->labs = options->labs ? g_canonicalize_filename(options->labs, NULL) : NULL;
+    service->folder = g_canonicalize_filename(options->state, nullptr);
+    service->labs = options->labs ? g_canonicalize_filename(options->labs, nullptr) : nullptr;
     service->board = board_new();
     service->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    pthread_mutex_init(&service->lock, NULL);
+    pthread_mutex_init(&service->lock, nullptr);
 
-    g_autofree char *path = g_build_filename(service->folder, "queue.db", NULL);
+    g_autofree char *path = g_build_filename(service->folder, "queue.db", nullptr);
     service->queue = queue_open(path, error);
-    json_t *list = service->queue ? queue_list(service->queue, error) : NULL;
+    json_t *list = service->queue ? queue_list(service->queue, error) : nullptr;
     if (!list) {
         service_close(service);
-        return NULL;
+        return nullptr;
     }
     service->paused = json_is_true(json_object_get(list, "paused"));
     board_post(service->board, BOARD_QUEUE, list);
@@ -65,12 +65,12 @@ void service_close(struct service *service)
 static json_t *enqueue(struct service *service, const char *name, const json_t *submission,
                        struct error *error)
 {
-    struct queue_entry entry = {0};
+    struct queue_entry entry = {};
     lock(service);
     if (!unlock_and_wake(service, queue_add(service->queue, &entry, name, submission, error)))
-        return NULL;
+        return nullptr;
     log_write(service->options->log, LOG_LEVEL_INFO, "queued campaign %d, %s", entry.id, name);
-    g_autofree char *folder = g_build_filename(service->folder, entry.folder, NULL);
+    g_autofree char *folder = g_build_filename(service->folder, entry.folder, nullptr);
     json_t *receipt = json_pack("{s:i, s:s, s:o*, s:b}", "id", entry.id, "name", name, "folder",
                                 json_string(folder), "paused", (bool)service->paused);
     queue_entry_clear(&entry);
@@ -83,7 +83,7 @@ json_t *service_submit(struct service *service, json_t *submission, bool confine
     if (confined)
         json_object_set_new(submission, "folder", json_string(service->labs ? service->labs : "/"));
     struct submission loaded;
-    json_t *receipt = NULL;
+    json_t *receipt = nullptr;
     if (submission_load(&loaded, submission, error) &&
         (!confined || submission_check_confined(&loaded, service->labs, error)) &&
         service->options->check(loaded.campaign, error))
@@ -131,7 +131,7 @@ static bool requeue(struct service *service, int id, struct error *error)
     if (id == service->running_id && service->stopping)
         return error_set(error, ERROR_STOP, "campaign %d is still stopping; try again shortly", id);
     return state == QUEUE_QUEUED || state == QUEUE_RUNNING ||
-           queue_set_state(service->queue, id, QUEUE_QUEUED, NULL, error);
+           queue_set_state(service->queue, id, QUEUE_QUEUED, nullptr, error);
 }
 
 bool service_resume(struct service *service, int id, struct error *error)
@@ -153,7 +153,7 @@ static bool others_wait(struct service *service)
 static bool find_current(struct service *service, int *id, struct error *error)
 {
     *id = service->running_id;
-    struct queue_entry entry = {0};
+    struct queue_entry entry = {};
     if (*id == 0 && !queue_next(service->queue, &entry, error))
         return false;
     if (entry.state == QUEUE_RUNNING)
@@ -176,7 +176,7 @@ static bool stop_campaign(struct service *service, int id, struct error *error)
         return error_set(error, ERROR_STOP, "campaign %d has already ended", id);
     // A pause is stored before the stop and lifted after it, so that a crash starts nothing.
     return (state != QUEUE_RUNNING || !others_wait(service) || set_paused(service, true, error)) &&
-           queue_set_state(service->queue, id, QUEUE_STOPPED, NULL, error) &&
+           queue_set_state(service->queue, id, QUEUE_STOPPED, nullptr, error) &&
            (state != QUEUE_RUNNING || others_wait(service) || set_paused(service, false, error));
 }
 
@@ -193,7 +193,7 @@ char *service_campaign_folder(struct service *service, int id)
     lock(service);
     queue_find(service->queue, &entry, id, &ignored);
     pthread_mutex_unlock(&service->lock);
-    char *folder = entry.id ? g_build_filename(service->folder, entry.folder, NULL) : NULL;
+    char *folder = entry.id ? g_build_filename(service->folder, entry.folder, nullptr) : nullptr;
     queue_entry_clear(&entry);
     return folder;
 }
@@ -225,12 +225,12 @@ json_t *service_status(struct service *service)
 
 bool service_begin(struct service *service, struct queue_entry *entry, struct error *error)
 {
-    *entry = (struct queue_entry){0};
+    *entry = (struct queue_entry){};
     lock(service);
     const bool ok =
         service->paused ||
         (queue_next(service->queue, entry, error) &&
-         (!entry->id || queue_set_state(service->queue, entry->id, QUEUE_RUNNING, NULL, error)));
+         (!entry->id || queue_set_state(service->queue, entry->id, QUEUE_RUNNING, nullptr, error)));
     if (!ok)
         queue_entry_clear(entry);
     service->running_id = entry->id;

@@ -11,7 +11,7 @@
 
 struct service {
     const struct daemon_options *options;
-    char *folder, *labs; // absolute; `labs` may be NULL
+    char *folder, *labs; // absolute; `labs` may be null
     struct board *board;
     atomic_bool paused;
     atomic_bool stopping; // the operator has stopped the running campaign
@@ -38,7 +38,7 @@ bool service_resume(struct service *service, int id, struct error *error);
 // again by itself, so stopping the running one pauses the queue if others wait.
 bool service_stop(struct service *service, int id, struct error *error);
 
-// The campaign's DIR, to g_free; NULL if there is no such campaign.
+// The campaign's DIR, to g_free; null if there is no such campaign.
 char *service_campaign_folder(struct service *service, int id);
 json_t *service_status(struct service *service);
 

@@ -14,10 +14,10 @@ static bool apply_assignments(struct document *document, const json_t *list, str
 
 bool submission_load(struct submission *submission, json_t *json, struct error *error)
 {
-    *submission = (struct submission){0};
-    const char *text = NULL, *encoded = NULL, *file = "campaign", *folder = "/";
+    *submission = (struct submission){};
+    const char *text = nullptr, *encoded = nullptr, *file = "campaign", *folder = "/";
     size_t size = 0;
-    json_t *assignments = NULL;
+    json_t *assignments = nullptr;
     json_error_t problem;
     if (json_unpack_ex(json, &problem, JSON_STRICT, "{s?s%, s?s, s?s, s?s, s?o}", "text", &text,
                        &size, "base64", &encoded, "file", &file, "folder", &folder, "set",
@@ -26,7 +26,7 @@ bool submission_load(struct submission *submission, json_t *json, struct error *
         return error_set(error, ERROR_INPUT,
                          "a submission is {\"text\": YAML} or {\"base64\": BYTES}. %s",
                          problem.text);
-    g_autofree char *decoded = encoded ? (char *)g_base64_decode(encoded, &size) : NULL;
+    g_autofree char *decoded = encoded ? (char *)g_base64_decode(encoded, &size) : nullptr;
     submission->document = document_parse(file, folder, text ? text : decoded, size, error);
     if (!submission->document || !apply_assignments(submission->document, assignments, error))
         return false;

@@ -18,7 +18,7 @@ bool submission_load(struct submission *submission, json_t *json, struct error *
 void submission_clear(struct submission *submission);
 
 // Refuses a campaign that names a program, or any file but a lab file in the folder `labs`, which
-// is absolute or NULL.
+// is absolute or null.
 bool submission_check_confined(const struct submission *submission, const char *labs,
                                struct error *error);
 

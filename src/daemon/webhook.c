@@ -9,14 +9,14 @@ struct webhook_call {
     const char *what; // for messages
     char *url;
     struct curl_slist *headers;
-    GBytes *body; // NULL for a GET
+    GBytes *body; // null for a GET
     // The same alert without its photograph, for a server that takes no attachments.
     struct webhook_call *plain;
 };
 
 static void add_header(struct webhook_call *call, const char *name, const char *value)
 {
-    g_autofree char *header = g_strconcat(name, ": ", value, NULL);
+    g_autofree char *header = g_strconcat(name, ": ", value, nullptr);
     call->headers = curl_slist_append(call->headers, header);
 }
 
@@ -24,7 +24,7 @@ static void add_header(struct webhook_call *call, const char *name, const char *
 static void add_text_header(struct webhook_call *call, const char *name, const char *text)
 {
     g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
-    g_autofree char *word = g_strconcat("=?UTF-8?B?", encoded, "?=", NULL);
+    g_autofree char *word = g_strconcat("=?UTF-8?B?", encoded, "?=", nullptr);
     add_header(call, name, word);
 }
 
@@ -44,7 +44,7 @@ static void write_ntfy(struct webhook_call *call, struct alert alert)
 static void write_slack(struct webhook_call *call, struct alert alert)
 {
     // Slack reads <...> as a link or a mention even without markup, and unescapes only these three.
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     g_string_printf(text, "%s\n%s", alert.title, alert.text);
     g_string_replace(text, "&", "&amp;", 0);
     g_string_replace(text, "<", "&lt;", 0);
@@ -62,7 +62,7 @@ struct webhook_call *webhook_alert(const struct alert_settings *settings, struct
     call->what = "alerts.webhook";
     call->url = g_strdup(settings->webhook);
     if (settings->token) {
-        g_autofree char *credentials = g_strconcat("Bearer ", settings->token, NULL);
+        g_autofree char *credentials = g_strconcat("Bearer ", settings->token, nullptr);
         add_header(call, "Authorization", credentials);
     }
     if (settings->form == ALERT_FORM_SLACK) {
@@ -71,7 +71,7 @@ struct webhook_call *webhook_alert(const struct alert_settings *settings, struct
     }
     write_ntfy(call, alert);
     if (alert.photo) {
-        alert.photo = NULL;
+        alert.photo = nullptr;
         call->plain = webhook_alert(settings, alert);
     }
     return call;
@@ -96,14 +96,15 @@ void webhook_free(struct webhook_call *call)
     g_free(call);
 }
 
-static size_t discard(char *bytes G_GNUC_UNUSED, size_t size, size_t count,
-                      void *context G_GNUC_UNUSED)
+static size_t discard([[maybe_unused]] char *bytes, size_t size, size_t count,
+                      [[maybe_unused]] void *context)
 {
     return size * count;
 }
 
-static int time_is_up(void *give_up_us, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
-                      curl_off_t c G_GNUC_UNUSED, curl_off_t d G_GNUC_UNUSED)
+static int time_is_up(void *give_up_us, [[maybe_unused]] curl_off_t a,
+                      [[maybe_unused]] curl_off_t b, [[maybe_unused]] curl_off_t c,
+                      [[maybe_unused]] curl_off_t d)
 {
     return g_get_monotonic_time() > atomic_load((const atomic_int_least64_t *)give_up_us);
 }
@@ -124,7 +125,7 @@ static CURLcode exchange(long *status, const struct webhook_call *call,
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, give_up_us);
     if (call->body) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)g_bytes_get_size(call->body));
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, g_bytes_get_data(call->body, NULL));
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, g_bytes_get_data(call->body, nullptr));
     }
     const CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);

@@ -138,7 +138,7 @@ static void add_synapse(struct agent *agent, const struct synapse_gene *gene,
 
 static void grow_network(struct agent *agent, const struct gene *genes)
 {
-    int first_neuron[AGENT_MAX_UNITS + 1] = {0};
+    int first_neuron[AGENT_MAX_UNITS + 1] = {};
     for (int unit = 0; unit < agent->unit_count; unit++) {
         for (int i = 0; i < genes[unit].neuron_count; i++)
             add_neuron(agent, unit, genes[unit].neurons[i]);

@@ -5,7 +5,7 @@
 
 #include "hash.h"
 
-static const double activation_steps = 0x1p32;
+static constexpr double activation_steps = 0x1p32;
 
 static bool is_sensor(const struct neuron *neuron)
 {
@@ -34,8 +34,8 @@ static void mark_needed(bool *needed, const struct agent *agent)
 
 void brain_build(struct brain *brain, const struct agent *agent)
 {
-    bool needed[AGENT_MAX_NEURONS] = {0};
-    int kept_as[AGENT_MAX_NEURONS] = {0};
+    bool needed[AGENT_MAX_NEURONS] = {};
+    int kept_as[AGENT_MAX_NEURONS] = {};
     mark_needed(needed, agent);
     memset(brain, 0, sizeof *brain);
     for (int i = 0; i < agent->neuron_count; i++) {
@@ -99,7 +99,7 @@ void brain_fingerprint(uint64_t motors[AGENT_MAX_UNITS], const struct brain *bra
 {
     enum { SIZE_CLASS = 32 }; // networks of about one size get the same number of updates
     int count = brain->neuron_count;
-    uint64_t hashes[AGENT_MAX_NEURONS] = {0}, inputs[AGENT_MAX_NEURONS] = {0};
+    uint64_t hashes[AGENT_MAX_NEURONS] = {}, inputs[AGENT_MAX_NEURONS] = {};
     for (int i = 0; i < count; i++)
         if (is_sensor(&brain->neurons[i]))
             hashes[i] = hash_sensor(agent, &brain->neurons[i]);

@@ -7,8 +7,8 @@
 enum { X, Y, FIRST_SHAPE };
 enum { HISTORY = 256, LEAST_STREAK = 20 }; // at the usual rate, 12.8 s and 1 s
 
-static const double drift_allowed = 0.01; // in links, over the rest of the trial
-static const double spot_radius = 0.1;
+static constexpr double drift_allowed = 0.01; // in links, over the rest of the trial
+static constexpr double spot_radius = 0.1;
 
 struct cycle_watch {
     int size, seen;

@@ -4,8 +4,6 @@
 #ifndef MOTHERLAB_EVOLVE_CYCLE_H
 #define MOTHERLAB_EVOLVE_CYCLE_H
 
-#include <stdbool.h>
-
 struct cycle_watch;
 
 struct cycle {

@@ -2,7 +2,7 @@
 
 #include "mjcf.h"
 
-static const char *const short_cut_names[] = {"all", "exact", "none", NULL};
+static const char *const short_cut_names[] = {"all", "exact", "none", nullptr};
 
 static const struct setting fitness_item = {SETTING_ITEM(enum evolution_fitness, SETTING_CHOICE),
                                             .choices = evolution_fitness_names};
@@ -40,7 +40,7 @@ const struct setting experiment_settings[] = {
     {KEY("short_cuts", short_cuts, SETTING_CHOICE), .choices = short_cut_names, .fallback = "all",
      .help = "exact reuses scores and skips agents that must score zero; all also ends a trial "
              "that has come to rest or repeats itself."},
-    {0},
+    {},
 };
 
 bool experiment_read(struct experiment *experiment, const struct document *document,
@@ -83,10 +83,10 @@ char *experiment_champion_mjcf(const struct evolution *evolution,
     struct agent agent;
     double time_step_s;
     if (!recorded_time_step(&time_step_s, evolution, error))
-        return NULL;
+        return nullptr;
     if (!genome_parse(&genome, champion->genome)) {
         error_set(error, ERROR_INPUT, "the champion's genome is damaged");
-        return NULL;
+        return nullptr;
     }
     agent_decode(&agent, &genome);
     return mjcf_write(&agent, time_step_s, true);

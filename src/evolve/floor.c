@@ -16,7 +16,7 @@
 enum { EDGES = 4, MOST_CONTACTS = 12, MOST_EDGES = EDGES * MOST_CONTACTS, MOST_DOFS = 48 };
 enum { UP = 2, ROUNDS_OF_BLOCKS = 4, MOST_ROUNDS = 64 };
 
-typedef double edges __attribute__((vector_size(EDGES * sizeof(double))));
+typedef double edges [[gnu::vector_size(EDGES * sizeof(double))]];
 
 struct problem {
     int contacts, geoms[MOST_CONTACTS], last_dofs[MOST_CONTACTS];
@@ -64,7 +64,7 @@ static void add_contact(struct problem *problem, const mjModel *model, const mjD
     const double *centre = data->geom_xpos + 3 * geom, *origin = data->subtree_com + 3;
     const double depth = depth_of(data, geom), time_s = floor_time_s(model);
     const double x = centre[0] - origin[0], y = centre[1] - origin[1], z = -depth / 2 - origin[UP];
-    edges speed = {0};
+    edges speed = {};
     for (int dof = 0; dof < model->nv; dof++)
         problem->pushes[dof][contact] = speed;
     for (ptrdiff_t dof = problem->last_dofs[contact]; dof >= 0; dof = model->dof_parentid[dof]) {
@@ -111,7 +111,7 @@ static void couple(struct problem *problem, const mjModel *model, int contact)
     const double softness =
         EDGES * model->body_invweight0[2 * body] * (1 - FLOOR_IMPEDANCE) / FLOOR_IMPEDANCE;
     int chain[MOST_DOFS], length = 0;
-    edges scaled[MOST_DOFS], free = {0};
+    edges scaled[MOST_DOFS], free = {};
     for (int dof = problem->last_dofs[contact]; dof >= 0; dof = model->dof_parentid[dof]) {
         scaled[length] = problem->pushes[dof][contact] * problem->inverse_d[dof];
         free += scaled[length] * problem->smooth[dof];
@@ -190,7 +190,7 @@ static void accelerate(mjData *data, const struct problem *problem, const mjMode
         for (int edge = 0, i = EDGES * contact; edge < EDGES; edge++, i++)
             forces[contact][edge] = problem->pushing[i] ? problem->values[i] : 0;
     for (ptrdiff_t dof = 0; dof < model->nv; dof++) {
-        edges push = {0};
+        edges push = {};
         for (int contact = 0; contact < problem->contacts; contact++)
             push += problem->pushes[dof][contact] * forces[contact];
         const double force = problem->smooth[dof] + ((push[0] + push[1]) + (push[2] + push[3]));
@@ -201,8 +201,8 @@ static void accelerate(mjData *data, const struct problem *problem, const mjMode
     }
 }
 
-VECTORIZED __attribute__((flatten)) bool floor_accelerate(struct floor *floor, const mjModel *model,
-                                                          mjData *data)
+VECTORIZED [[gnu::flatten]] bool floor_accelerate(struct floor *floor, const mjModel *model,
+                                                  mjData *data)
 {
     struct problem problem;
     if (model->nv > MOST_DOFS || !find_contacts(&problem, model, data))

@@ -3,7 +3,6 @@
 #define MOTHERLAB_EVOLVE_GENOME_H
 
 #include <gsl/gsl_rng.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

@@ -43,29 +43,29 @@ static GBytes *pack_result(struct job_result *result, const struct evolution_wal
     return g_byte_array_free_to_bytes(bytes);
 }
 
-GBytes *job_run(void *context G_GNUC_UNUSED, GBytes *input, struct error *error)
+GBytes *job_run([[maybe_unused]] void *context, GBytes *input, struct error *error)
 {
     double start_s = thread_time_s();
     struct job job;
-    memcpy(&job, g_bytes_get_data(input, NULL), sizeof job);
+    memcpy(&job, g_bytes_get_data(input, nullptr), sizeof job);
     struct agent agent;
     agent_decode(&agent, &job.genome);
-    struct job_result result = {0};
+    struct job_result result = {};
     struct evolution_walk walk;
     evolution_walk_init(&walk);
     bool ok = job.kind == JOB_SCORE
                   ? trial_score(&result.score, &agent, job.plan, error)
                   : replay(&result.usual, &walk, &agent, job.plan, error) &&
-                        replay(&result.finer, NULL, &agent, replay_finer_plan(job.plan), error);
+                        replay(&result.finer, nullptr, &agent, replay_finer_plan(job.plan), error);
     result.busy_s = thread_time_s() - start_s;
-    GBytes *bytes = ok ? pack_result(&result, &walk) : NULL;
+    GBytes *bytes = ok ? pack_result(&result, &walk) : nullptr;
     evolution_walk_clear(&walk);
     return bytes;
 }
 
 struct job_result job_read_result(struct evolution_walk *walk, GBytes *result)
 {
-    const char *bytes = g_bytes_get_data(result, NULL);
+    const char *bytes = g_bytes_get_data(result, nullptr);
     struct job_result head;
     memcpy(&head, bytes, sizeof head);
     if (walk) {

@@ -21,7 +21,7 @@ GBytes *job_new(enum job_kind kind, const struct genome *genome,
 // A parallel_work.
 GBytes *job_run(void *context, GBytes *input, struct error *error);
 
-// Adds a replay's path and frames to `walk` unless that is NULL.
+// Adds a replay's path and frames to `walk` unless that is null.
 struct job_result job_read_result(struct evolution_walk *walk, GBytes *result);
 
 #endif

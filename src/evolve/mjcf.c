@@ -132,7 +132,7 @@ static void write_contacts_and_springs(const struct writer *writer)
 
 char *mjcf_write(const struct agent *agent, double time_step_s, bool scenery)
 {
-    struct writer writer = {g_string_new("<mujoco model=\"agent\">\n"), agent, {0}, scenery};
+    struct writer writer = {g_string_new("<mujoco model=\"agent\">\n"), agent, {}, scenery};
     for (int i = 0; i < agent->unit_count; i++)
         writer.sorted[i] = &agent->units[i];
     qsort(writer.sorted, (size_t)agent->unit_count, sizeof(const struct unit *), compare_cells);
@@ -140,5 +140,5 @@ char *mjcf_write(const struct agent *agent, double time_step_s, bool scenery)
     write_world(&writer);
     write_contacts_and_springs(&writer);
     g_string_append(writer.text, "</mujoco>\n");
-    return g_string_free(writer.text, FALSE);
+    return g_string_free(writer.text, false);
 }

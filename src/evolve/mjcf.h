@@ -8,13 +8,13 @@
 #include "agent.h"
 
 // A link is 1 long and a unit weighs 1.
-#define UNIT_RADIUS 0.25
-#define SPRING_STIFFNESS 100.0
-#define SPRING_DAMPING 5.0
-#define TARGET_NORTH 10.0
+static constexpr double UNIT_RADIUS = 0.25;
+static constexpr double SPRING_STIFFNESS = 100.0;
+static constexpr double SPRING_DAMPING = 5.0;
+static constexpr double TARGET_NORTH = 10.0;
 // The floor's softness in MuJoCo's terms. It is critically damped, and its friction is 1.
-#define FLOOR_TIME_S 0.02
-#define FLOOR_IMPEDANCE 0.95
+static constexpr double FLOOR_TIME_S = 0.02;
+static constexpr double FLOOR_IMPEDANCE = 0.95;
 
 enum { FIRST_SPHERE = 1 }; // among the geoms, after the floor
 

@@ -32,8 +32,8 @@ void population_init(struct population *population, const struct experiment *exp
         .experiment = experiment,
         .fitness = fitness,
         .run = run,
-        .members = g_array_new(FALSE, TRUE, sizeof(struct member)),
-        .champions = g_array_new(FALSE, TRUE, sizeof(struct member)),
+        .members = g_array_new(false, true, sizeof(struct member)),
+        .champions = g_array_new(false, true, sizeof(struct member)),
     };
 }
 

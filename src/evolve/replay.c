@@ -5,7 +5,8 @@
 
 enum { REFINEMENT = 4, PATH_POINTS = 1000, MOST_FRAMES = 600 };
 
-static const double frame_interval_s = 0.05, stride_interval_s = 1;
+static constexpr double frame_interval_s = 0.05;
+static constexpr double stride_interval_s = 1;
 
 struct meter {
     struct path path, strides;

@@ -9,7 +9,7 @@
 // before.
 struct trial_plan replay_finer_plan(struct trial_plan plan);
 
-// Adds the path and the first frames to `walk` unless that is NULL. A diverged walk measures NAN.
+// Adds the path and the first frames to `walk` unless that is null. A diverged walk measures NAN.
 bool replay(struct evolution_measures *measures, struct evolution_walk *walk,
             const struct agent *agent, struct trial_plan plan, struct error *error);
 

@@ -33,7 +33,7 @@ bool run_resume(struct run *run, struct evolution_writer *writer,
 {
     *run = (struct run){
         .id = evolution_run_id(writer, fitness, number),
-        .scores = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+        .scores = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr),
     };
     struct population *population = &run->population;
     population_init(population, experiment, fitness, number);
@@ -53,7 +53,7 @@ void run_begin_generation(struct run *run, GArray *errands)
 {
     struct population *population = &run->population;
     bool short_cuts = population->experiment->short_cuts != SHORT_CUTS_NONE;
-    run->summary = (struct evolution_generation){0};
+    run->summary = (struct evolution_generation){};
     run->first_child = population_breed(population);
     for (guint i = run->first_child; i < population->members->len; i++) {
         const struct member *child = member_at(population->members, i);
@@ -67,7 +67,7 @@ void run_begin_generation(struct run *run, GArray *errands)
 void run_take_score(struct errand errand, struct evolution_writer *writer, GBytes *result)
 {
     struct run *run = errand.run;
-    struct job_result done = job_read_result(NULL, result);
+    struct job_result done = job_read_result(nullptr, result);
     struct member *child = member_at(run->population.members, errand.index);
     child->distance = done.score.distance;
     remember_score(run, child->key, child->distance);

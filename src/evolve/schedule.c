@@ -11,7 +11,7 @@
 // Enough children in a wave's generation that threads seldom stand idle at its end.
 enum { CHILDREN_PER_THREAD = 128 };
 
-static const double progress_interval_s = 5;
+static constexpr double progress_interval_s = 5;
 
 struct schedule {
     const struct experiment *experiment;
@@ -201,10 +201,10 @@ static bool lead(struct schedule *schedule, struct error *error)
     schedule->writer = evolution_writer_open(folder, error);
     if (!schedule->writer)
         return false;
-    schedule->wave = g_array_new(FALSE, FALSE, sizeof(struct run));
+    schedule->wave = g_array_new(false, false, sizeof(struct run));
     g_array_set_clear_func(schedule->wave, (GDestroyNotify)run_clear);
-    schedule->errands = g_array_new(FALSE, FALSE, sizeof(struct errand));
-    schedule->clock = loop_new((struct loop_clock){0});
+    schedule->errands = g_array_new(false, false, sizeof(struct errand));
+    schedule->clock = loop_new((struct loop_clock){});
     schedule->start_s = schedule->told_s = loop_now(schedule->clock);
     json_t *config = settings_to_json(schedule->experiment, experiment_settings);
 
@@ -223,7 +223,7 @@ bool experiment_run(bool *led, const struct experiment *experiment,
                     const struct experiment_options *options, struct error *error)
 {
     struct schedule schedule = {.experiment = experiment, .options = options};
-    schedule.parallel = parallel_open(options->jobs, job_run, NULL, error);
+    schedule.parallel = parallel_open(options->jobs, job_run, nullptr, error);
     if (!schedule.parallel)
         return false;
     *led = !parallel_serve(schedule.parallel);

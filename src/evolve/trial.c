@@ -10,8 +10,8 @@ enum { LEAST_STEPS_PER_POSE = 10 };
 
 // A sphere this near the floor feels it. Wiring the sensor to the solver's own contacts would let
 // evolution build gaits on their flicker.
-static const double touch_gap = 0.05;
-static const double full_signal = 0.5;
+static constexpr double touch_gap = 0.05;
+static constexpr double full_signal = 0.5;
 
 bool trial_open(struct trial *trial, const struct agent *agent, struct trial_plan plan,
                 struct error *error)

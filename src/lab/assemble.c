@@ -7,10 +7,10 @@
 #include "glue.h"
 
 // Enough for a CB3, which only estimates force, to notice.
-#define PRESS_FORCE_N 40.0
-#define PRESS_SPEED 0.010
+static constexpr double PRESS_FORCE_N = 40.0;
+static constexpr double PRESS_SPEED = 0.010;
 // Nearer than this to the end of the press there is nothing left to do.
-#define PRESSED 0.0002
+static constexpr double PRESSED = 0.0002;
 
 // The first two spares that answer and have charge. One that is silent is passed over for now.
 static bool choose_cubes(int cubes[CHILD_CUBES], struct lab *lab, struct error *error)

@@ -9,7 +9,7 @@ static bool follow_leg(struct lab *lab, const struct route *route, size_t index,
     const struct leg *leg = &route->legs[index];
     lab->arm_used = true;
     if (leg->kind == LEG_SWING)
-        return arm_move_to(lab->arm, leg->to, (struct arm_move){0}, error);
+        return arm_move_to(lab->arm, leg->to, (struct arm_move){}, error);
     const struct arm_move how = {
         .speed = leg->kind == LEG_CREEP ? lab->settings->handling.approach_speed : 0,
         .may_enter = route->zone};

@@ -1,7 +1,7 @@
 #include "charge.h"
 
-#define S_PER_H 3600.0
-#define LEAST_WORKING_LIFE_S 1800.0
+static constexpr double S_PER_H = 3600.0;
+static constexpr double LEAST_WORKING_LIFE_S = 1800.0;
 
 // In mA s.
 static double charge_of(const struct lab *lab, const struct stock_cube *cube)

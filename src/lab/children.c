@@ -5,7 +5,7 @@
 #include "wiggle.h"
 
 // How far the corner of a plate that is stuck at an angle can stand out.
-#define PLATE_CORNER_REACH (CUBE_SIDE / 2 * (M_SQRT2 - 1))
+static constexpr double PLATE_CORNER_REACH = (CUBE_SIDE / 2 * (M_SQRT2 - 1));
 
 bool child_is_fit(const struct stock_child *child)
 {
@@ -70,7 +70,7 @@ static bool plan_sound_child(struct stock_act *carry, struct lab *lab, struct st
 static bool move_from_arena(struct lab *lab, struct stock_child *child, enum place to,
                             struct error *error)
 {
-    struct stock_act carry = {0};
+    struct stock_act carry = {};
     for (int attempt = 0; attempt < lab->settings->recovery.attempts; attempt++) {
         if (child->defect[0] ? !plan_wreck(&carry, lab, child, error)
                              : !plan_sound_child(&carry, lab, child, to, error))

@@ -3,10 +3,10 @@
 #include "carry.h"
 
 // From the end of the warm-up to the end of the bead, with missed grasps and a slow arm.
-#define WORKING_LEASE_S 900.0
+static constexpr double WORKING_LEASE_S = 900.0;
 // No tank is still at working temperature after this long without heat.
-#define SURELY_COLD_S 3600.0
-#define THERMOSTAT_POLL_S 1.0
+static constexpr double SURELY_COLD_S = 3600.0;
+static constexpr double THERMOSTAT_POLL_S = 1.0;
 
 const char *glue_missing_safeguard(const struct safeguards *safeguards)
 {
@@ -16,7 +16,7 @@ const char *glue_missing_safeguard(const struct safeguards *safeguards)
         return "smoke_interlock";
     if (!safeguards->guarded_entry)
         return "guarded_entry";
-    return safeguards->approved ? NULL : "approved";
+    return safeguards->approved ? nullptr : "approved";
 }
 
 void glue_cool(struct lab *lab)

@@ -5,7 +5,7 @@
 #include "plan.h"
 #include "room.h"
 
-// The first safeguard that the lab file does not declare, as its key; NULL if it declares all.
+// The first safeguard that the lab file does not declare, as its key; null if it declares all.
 const char *glue_missing_safeguard(const struct safeguards *safeguards);
 
 // Asks for a person if the glue is still hot long after its heater went off: a welded relay is past

@@ -91,7 +91,7 @@ struct rig *lab_open(const struct lab_settings *settings, const struct rig_optio
     if (open_stock(lab, error) && open_devices(lab, error))
         return &lab->rig;
     free_lab(lab);
-    return NULL;
+    return nullptr;
 }
 
 void *lab_host_context(const struct rig *rig)

@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-#define NOZZLE_THICKNESS 0.010
+static constexpr double NOZZLE_THICKNESS = 0.010;
 
 static struct arm_box *extend_boxes(struct setting_list *list, size_t more,
                                     struct document *document)
@@ -73,7 +73,7 @@ static bool walk_leg(struct walk *walk, struct leg leg, struct error *error)
 static bool walk_route(struct walk *walk, struct route route, struct error *error)
 {
     for (size_t i = 0; i < route.count; i++) {
-        walk->rules.may_enter = route.legs[i].kind == LEG_SWING ? NULL : route.zone;
+        walk->rules.may_enter = route.legs[i].kind == LEG_SWING ? nullptr : route.zone;
         if (!walk_leg(walk, route.legs[i], error))
             return false;
     }
@@ -99,7 +99,7 @@ static bool walk_take(struct walk *walk, struct stock_act carry, const struct sh
 
 static bool walk_put(struct walk *walk, struct stock_act carry, struct error *error)
 {
-    return walk_visit(walk, spot_to_put(walk->cell, &carry), (struct arm_load){0}, error) ||
+    return walk_visit(walk, spot_to_put(walk->cell, &carry), (struct arm_load){}, error) ||
            error_prefix(error, "putting down at the %s", place_names[carry.to]);
 }
 

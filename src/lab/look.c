@@ -1,12 +1,12 @@
 #include "look.h"
 
 // From a child's tracked point to its farthest marker, with some to spare.
-#define CHILD_RADIUS 0.080
+static constexpr double CHILD_RADIUS = 0.080;
 // Long enough for a passing shadow or reflection to move on.
-#define LOOK_AGAIN_S 2.0
+static constexpr double LOOK_AGAIN_S = 2.0;
 // A child can slide for seconds after its plates have stopped. It is at rest when two looks agree
 // this well; one that creeps on for ever is taken as it is after the last look.
-#define REST_SHIFT 0.00015
+static constexpr double REST_SHIFT = 0.00015;
 #define REST_TURN radians(0.25)
 enum { MOST_LOOKS_FOR_REST = 10 };
 
@@ -45,7 +45,7 @@ static GArray *survey(struct lab *lab, struct vec3 centre, double reach, struct 
     // Cameras that contradict each other may be outvoted once a missing one is back.
     if (error->kind == ERROR_PERSON && is_a_camera_missing(lab))
         error->kind = ERROR_WAIT;
-    return NULL;
+    return nullptr;
 }
 
 GArray *look_round(struct lab *lab, struct error *error)
@@ -71,7 +71,7 @@ bool look_failed(struct lab *lab, const char *noun, int id, struct error *error)
                    noun, id);
 }
 
-// Takes over the sightings, which may be NULL.
+// Takes over the sightings, which may be null.
 static bool recognize(struct child_view *view, struct lab *lab, const struct stock_child *child,
                       GArray *sightings)
 {

@@ -1,14 +1,15 @@
 #include "plan.h"
 
-#define DROP_HEIGHT 0.001 // things are let go this far up, and never pushed into the table
-#define STOP_LEAD_IN 0.005
-#define PRESS_LEAD_IN 0.015
-#define BEAD_MARGIN 0.008 // left dry at each end, for the glue to spread into
-#define PURGE_HEIGHT 0.020
-#define PURGE_LENGTH 0.010
-#define FALLEN_GRIP_RISE 0.020 // above the held cube's centre
-#define CUP_RADIUS 0.025
-#define ZONE_REACH 0.15 // a tool this near to a station may have something in it
+static constexpr double DROP_HEIGHT =
+    0.001; // things are let go this far up, and never pushed into the table
+static constexpr double STOP_LEAD_IN = 0.005;
+static constexpr double PRESS_LEAD_IN = 0.015;
+static constexpr double BEAD_MARGIN = 0.008; // left dry at each end, for the glue to spread into
+static constexpr double PURGE_HEIGHT = 0.020;
+static constexpr double PURGE_LENGTH = 0.010;
+static constexpr double FALLEN_GRIP_RISE = 0.020; // above the held cube's centre
+static constexpr double CUP_RADIUS = 0.025;
+static constexpr double ZONE_REACH = 0.15; // a tool this near to a station may have something in it
 
 static const char *const zone_names[ZONES] = {"the tray", "the shelf", "the glue station",
                                               "the purge cup", "the regrasp stand"};
@@ -62,7 +63,7 @@ static const char *nearest_zone(const struct cell *cell, struct vec3 point)
 {
     struct arm_box zones[ZONES];
     plan_zones(zones, cell);
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     double least = ZONE_REACH;
     for (size_t i = 0; i < ZONES; i++) {
         const double distance = hypot(point.x - CLAMP(point.x, zones[i].from.x, zones[i].to.x),
@@ -89,13 +90,13 @@ struct route route_up(const struct cell *cell, struct transform tool)
 // The tool pointing down, with its nozzle along x and dipped by `tilt`.
 static struct transform tool_down(double tilt)
 {
-    return transform_from_axes((struct vec3){0}, (struct vec3){cos(tilt), 0, -sin(tilt)},
+    return transform_from_axes((struct vec3){}, (struct vec3){cos(tilt), 0, -sin(tilt)},
                                (struct vec3){0, -1, 0}, (struct vec3){-sin(tilt), 0, -cos(tilt)});
 }
 
 struct route route_to_park(const struct cell *cell)
 {
-    struct route route = {0};
+    struct route route = {};
     add_leg(&route, LEG_SWING, transform_compose(station_pose(cell->park), tool_down(0)));
     return route;
 }
@@ -162,14 +163,14 @@ static struct transform cube_on(struct station station, enum orientation orienta
 {
     const struct shape cube = shape_of_cube();
     struct transform pose = child_from_cube((struct morphology){orientation, 0}, place);
-    pose.t = (struct vec3){0};
+    pose.t = (struct vec3){};
     return transform_compose(station_pose(station), raised(pose, -shape_bottom(&cube, pose)));
 }
 
 static struct transform cube_grip(enum orientation orientation, enum cube_place place)
 {
     const struct shape cube = shape_of_cube();
-    return shape_grip(&cube, CUBE_FRONT, cube_on((struct station){0}, orientation, place));
+    return shape_grip(&cube, CUBE_FRONT, cube_on((struct station){}, orientation, place));
 }
 
 static struct transform cube_on_pedestal(const struct cell *cell)
@@ -236,7 +237,7 @@ struct stock_act plan_fallen_child(const struct shape *shape, struct transform p
 {
     const struct transform lying = shape_lying(shape, pose);
     const struct transform reversed =
-        transform_compose(transform_from_yaw((struct vec3){0}, M_PI), lying);
+        transform_compose(transform_from_yaw((struct vec3){}, M_PI), lying);
     // One cube may stand out above the other. The nozzle points away from the one that is not held,
     // and the palm stays above it. On the shelf the high cube lies ahead, clear of the nozzle when
     // the tool is at the slot behind.
@@ -273,7 +274,7 @@ static const char *zone_of(enum place place)
     case PLACE_STAND:
         return zone_names[ZONE_STAND];
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

@@ -8,14 +8,14 @@
 #include "shape.h"
 
 // How far the tool creeps up or down at a station: enough for the fingers to clear a cube.
-#define CREEP_HEIGHT 0.045
+static constexpr double CREEP_HEIGHT = 0.045;
 
 // Somewhere that the tool comes down to from the travel height, and goes up from again.
 struct spot {
     struct transform tool;
     struct vec3 lead_in; // it comes down this far to the side, and then slides in
     bool backs_out;      // and leaves the same way
-    const char *zone;    // the keep-out box that it is in, or NULL
+    const char *zone;    // the keep-out box that it is in, or null
 };
 
 enum leg_kind { LEG_SWING, LEG_LINE, LEG_CREEP };

@@ -7,11 +7,11 @@
 #include "look.h"
 
 // The controller brakes within half a second of losing the heartbeat.
-#define BRAKING_S 1.0
+static constexpr double BRAKING_S = 1.0;
 // An item that is let go within this of a nest's middle drops into it.
-#define NEST_REACH 0.006
+static constexpr double NEST_REACH = 0.006;
 // The jaws have been moved off a fresh joint if they are farther from it than a press starts.
-#define BOND_REACH 0.020
+static constexpr double BOND_REACH = 0.020;
 
 static bool read_at_rest(struct arm_state *state, struct lab *lab, struct error *error)
 {
@@ -99,7 +99,7 @@ bool recover_arm(struct lab *lab, struct error *error)
 static bool return_from_arena(struct lab *lab, const struct stock_cube *cube, struct error *error)
 {
     const struct shape shape = shape_of_cube();
-    struct stock_act carry = {0};
+    struct stock_act carry = {};
     for (int attempt = 0; attempt < lab->settings->recovery.attempts; attempt++) {
         struct transform pose;
         if (!arm_park(lab, error) || !look_for_cube(&pose, lab, cube->id, error))

@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-#define STOP_POLL_S 1.0
+static constexpr double STOP_POLL_S = 1.0;
 
 #define FORMAT_INTO(text, format)                                                                  \
     do {                                                                                           \

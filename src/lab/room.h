@@ -8,7 +8,7 @@
 #include "motherlab/vision/cameras.h"
 #include "shape.h"
 
-#define MM_PER_M 1000.0
+static constexpr double MM_PER_M = 1000.0;
 
 struct lab {
     struct rig rig;
@@ -56,17 +56,19 @@ static inline double lab_now(const struct lab *lab)
 
 // Commits the stock with a journal entry. If that fails, the belief in memory stands, and the arm
 // must stay where it is until a later commit succeeds.
-bool lab_commit(struct lab *lab, struct error *error, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool lab_commit(struct lab *lab, struct error *error, const char *format, ...);
 
 // Fails with an ERROR_PERSON, and remembers what an answer to it will mean.
-bool lab_ask(struct lab *lab, enum chore chore, struct error *error, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+[[gnu::format(printf, 4, 5)]]
+bool lab_ask(struct lab *lab, enum chore chore, struct error *error, const char *format, ...);
 
 // Puts a fault that the lab dealt with by itself on the campaign's timeline.
-void lab_note(const struct lab *lab, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void lab_note(const struct lab *lab, const char *format, ...);
 
-void lab_doing(struct lab *lab, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void lab_doing(struct lab *lab, const char *format, ...);
 
 // Fails with an ERROR_INTERRUPTED once a stop has been requested.
 bool lab_may_go_on(const struct lab *lab, struct error *error);
@@ -81,7 +83,7 @@ struct morphology morphology_of(const struct stock_child *child);
 struct shape shape_of_item(const struct lab *lab, const struct stock_act *act);
 
 // Takes a child out of service. The first reason is kept.
-void lab_retire(struct lab *lab, struct stock_child *child, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void lab_retire(struct lab *lab, struct stock_child *child, const char *format, ...);
 
 #endif

@@ -8,13 +8,13 @@
 
 #define DURATION(owner, key, member, usual, least, most)                                           \
     SETTING(owner, key, member, SETTING_NUMBER), .unit = "s", .fallback = (usual), .low = (least), \
-                                                 .high = (most)
+        .high = (most)
 #define SECTION(key, member, table)                                                                \
     SETTING(struct lab_settings, key, member, SETTING_SECTION), .settings = (table)
 
 // The arena's floor and the arm's table are one surface, measured twice.
-#define TABLE_TOLERANCE 0.002
-#define NOZZLE_CLEARANCE 0.006
+static constexpr double TABLE_TOLERANCE = 0.002;
+static constexpr double NOZZLE_CLEARANCE = 0.006;
 
 static const struct setting glue_settings[] = {
     {DURATION(struct glue_settings, "warm_up", warm_up_s, "3min", 0, 2400),
@@ -36,7 +36,7 @@ static const struct setting glue_settings[] = {
     {SETTING(struct glue_settings, "angle_tolerance", tolerance_rad, SETTING_NUMBER), .unit = "rad",
      .fallback = "1.5deg", .low = 0.005, .high = 0.2,
      .help = "The same for the angle of its joint."},
-    {0},
+    {},
 };
 
 static const struct setting handling_settings[] = {
@@ -47,7 +47,7 @@ static const struct setting handling_settings[] = {
      .help = "How long a child is left to come to rest before it is measured."},
     {DURATION(struct handling_settings, "rest", rest_s, "0s", 0, 3600),
      .help = "A further pause before each trial, for servos that run hot."},
-    {0},
+    {},
 };
 
 static const struct setting recovery_settings[] = {
@@ -59,7 +59,7 @@ static const struct setting recovery_settings[] = {
      .help = "A cube that cannot be reached for this long is taken out of service."},
     {DURATION(struct recovery_settings, "sight_patience", sight_patience_s, "20min", 10, 86400),
      .help = "If working cameras do not find the child for this long, a person is asked."},
-    {0},
+    {},
 };
 
 static const struct setting safeguard_settings[] = {
@@ -71,7 +71,7 @@ static const struct setting safeguard_settings[] = {
      .help = "Entering the cell stops the arm through its safety inputs."},
     {SETTING(struct safeguards, "approved", approved, SETTING_BOOL), .fallback = "false",
      .help = "Whoever answers for the room allows hot glue and batteries there unattended."},
-    {0},
+    {},
 };
 
 const struct setting lab_settings_table[] = {
@@ -92,7 +92,7 @@ const struct setting lab_settings_table[] = {
      .help = "Hardware that software cannot replace; no glue is heated until all are true."},
     {SETTING(struct lab_settings, "twin", twin, SETTING_NODE), .optional = true,
      .help = "Makes this a simulated lab."},
-    {0},
+    {},
 };
 
 // Within a rack the arm's own checks are lifted.

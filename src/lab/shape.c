@@ -1,7 +1,7 @@
 #include "shape.h"
 
 // A cube and its plate together are a box that is longer towards the plate.
-#define BOX_SHIFT ((PLATE_REACH - CUBE_SIDE / 2) / 2)
+static constexpr double BOX_SHIFT = ((PLATE_REACH - CUBE_SIDE / 2) / 2);
 
 static struct box cube_box(struct transform cube)
 {
@@ -47,7 +47,7 @@ static struct transform face_down(enum face_down face)
         {0, 0, 0},         {M_PI, 0, 0},     {M_PI / 2, 0, 0},
         {-M_PI / 2, 0, 0}, {0, M_PI / 2, 0}, {0, -M_PI / 2, 0},
     };
-    return transform_from_rotation_vector((struct vec3){0}, turns[face]);
+    return transform_from_rotation_vector((struct vec3){}, turns[face]);
 }
 
 // How far it reaches from its origin towards that face.

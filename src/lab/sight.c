@@ -2,10 +2,10 @@
 
 // Loose enough to know a child with a bad joint, yet well short of one marker's distance and angle
 // to the next.
-#define MATCH_DISTANCE 0.020
+static constexpr double MATCH_DISTANCE = 0.020;
 #define MATCH_ANGLE radians(20)
 // A turned plate lifts a child by 12 mm at most.
-#define FLOOR_TOLERANCE 0.015
+static constexpr double FLOOR_TOLERANCE = 0.015;
 
 static bool rests_on_table(const struct shape *shape, struct transform pose)
 {
@@ -19,7 +19,7 @@ static const struct sighting *sighting_at(struct transform marker, const struct 
         if (vec3_distance(sightings[i].pose.t, marker.t) < MATCH_DISTANCE &&
             transform_angle(sightings[i].pose, marker) < MATCH_ANGLE)
             return &sightings[i];
-    return NULL;
+    return nullptr;
 }
 
 static struct transform cube_with(struct transform marker_pose, enum cube_marker marker)
@@ -33,12 +33,12 @@ static bool match_cube(struct child_view *view, const struct shape *shape, enum 
                        const struct sighting *sightings, size_t count)
 {
     const struct transform cube = transform_compose(view->pose, shape->cubes[place]);
-    const struct sighting *best = NULL;
+    const struct sighting *best = nullptr;
     const int before = view->markers;
     for (enum cube_marker marker = MARKER_TOP; marker <= MARKER_BACK; marker++) {
         const struct sighting *seen =
             sighting_at(transform_compose(cube, cube_from_marker(marker)), sightings, count);
-        view->markers += seen != NULL;
+        view->markers += seen != nullptr;
         if (seen && !seen->weak && (!best || seen->position_sigma < best->position_sigma)) {
             best = seen;
             view->cubes[place] = cube_with(seen->pose, marker);

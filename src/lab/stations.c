@@ -12,13 +12,13 @@ static struct document *load(const char *path, struct error *error)
                                     ? document_load(path, error)
                                     : document_parse(path, "/", empty, strlen(empty), error);
     if (!stations)
-        return NULL;
+        return nullptr;
     const struct node *version = node_find(document_root(stations), "version");
     if (version && g_strcmp0(version->text, VERSION) == 0)
         return stations;
     node_error(document_root(stations), error, "a file of stations has `version: " VERSION "`");
     document_free(stations);
-    return NULL;
+    return nullptr;
 }
 
 bool stations_apply(struct document *lab, const char *path, struct error *error)
@@ -29,7 +29,7 @@ bool stations_apply(struct document *lab, const char *path, struct error *error)
     const struct node *root = document_root(stations);
     bool applied = true;
     for (size_t i = 0; applied && i < root->count; i++) {
-        g_autofree char *key = g_strconcat("cell.", root->keys[i]->text, NULL);
+        g_autofree char *key = g_strconcat("cell.", root->keys[i]->text, nullptr);
         if (root->items[i] != node_find(root, "version") && !node_find(document_root(lab), key))
             applied = document_put(lab, key, root->items[i], error);
     }
@@ -54,7 +54,7 @@ bool stations_save(const char *path, const char *key, struct station station, st
     const struct vec3 at_mm = vec3_scale(station.position, 1000);
     g_string_append_printf(text, "%s: {position: [%.2fmm, %.2fmm, %.2fmm], yaw: %.3fdeg}\n", key,
                            at_mm.x, at_mm.y, at_mm.z, degrees(station.yaw));
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     return g_file_set_contents(path, text->str, (gssize)text->len, &failure) ||
            error_set(error, ERROR_STOP, "%s", failure->message);
 }

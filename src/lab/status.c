@@ -181,5 +181,5 @@ GBytes *status_photo(struct rig *rig)
 GBytes *status_snapshot(struct rig *rig, size_t camera)
 {
     struct cameras *cameras = lab_of(rig)->cameras;
-    return camera < (size_t)cameras_count(cameras) ? cameras_view(cameras, (int)camera) : NULL;
+    return camera < (size_t)cameras_count(cameras) ? cameras_view(cameras, (int)camera) : nullptr;
 }

@@ -4,7 +4,7 @@
 #include "crew.h"
 
 // What was just done on the pendant shows in the controller's state within this time.
-#define PENDANT_DELAY_S 1.0
+static constexpr double PENDANT_DELAY_S = 1.0;
 
 static void forget_troubles(struct lab *lab)
 {
@@ -90,7 +90,7 @@ static void add_child_chores(json_t *chores, const struct stock_child *child)
 {
     g_autofree char *where = child->place == PLACE_SHELF
                                  ? g_strdup_printf("shelf slot %d", child->slot + 1)
-                                 : g_strconcat("the ", place_names[child->place], NULL);
+                                 : g_strconcat("the ", place_names[child->place], nullptr);
     json_array_append_new(
         chores, json_sprintf("Split child %d (cubes %d and %d, at %s)%s%s.", child->id,
                              child->cubes[CUBE_FRONT], child->cubes[CUBE_REAR], where,

@@ -7,13 +7,13 @@
 #include "motherlab/rig/child.h"
 
 // Turning the plates to their starting angles can twist a child 30 mm away from the origin.
-#define PLACEMENT_TOLERANCE 0.060
+static constexpr double PLACEMENT_TOLERANCE = 0.060;
 // The paper's widest gait: 30 degrees for three cycles. No such walk leaves the default arena, or
 // turns a child far enough to be taken for its other end. Livelier ones are watched.
 #define TAME_STROKES (radians(30) * 3.001)
 #define TAME_TURN radians(80)
-#define WATCH_INTERVAL_S 0.25
-#define WATCH_REACH 0.050
+static constexpr double WATCH_INTERVAL_S = 0.25;
+static constexpr double WATCH_REACH = 0.050;
 
 struct trial {
     struct lab *lab;
@@ -139,7 +139,7 @@ static bool measure_end(struct trial *trial, struct error *error)
     if (!child_find(&square, lab, trial->child, error))
         return false;
     if (transform_angle(square.pose, end->pose) > M_PI / 2)
-        end->pose = transform_compose(end->pose, transform_from_yaw((struct vec3){0}, M_PI));
+        end->pose = transform_compose(end->pose, transform_from_yaw((struct vec3){}, M_PI));
     return true;
 }
 

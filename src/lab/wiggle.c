@@ -4,9 +4,9 @@
 
 // It lifts a plate's centre by 11 mm.
 #define WIGGLE radians(30)
-#define LEAST_RISE 0.004
+static constexpr double LEAST_RISE = 0.004;
 // A plate that faces down lifts nothing, and only shifts the child a little.
-#define LEAST_SHIFT 0.0005
+static constexpr double LEAST_SHIFT = 0.0005;
 #define LEAST_TURN radians(0.5)
 
 static double plate_height(const struct stock_child *child, struct transform pose,
@@ -68,7 +68,7 @@ bool wiggle_heading(struct child_view *square, struct lab *lab, const struct sto
         return false;
     if (lifted(child, square, &turned, CUBE_REAR))
         lab->last_seen =
-            transform_compose(lab->last_seen, transform_from_yaw((struct vec3){0}, M_PI));
+            transform_compose(lab->last_seen, transform_from_yaw((struct vec3){}, M_PI));
     else if (!lifted(child, square, &turned, CUBE_FRONT))
         return error_set(error, ERROR_RETRY, "child %d does not move when cube %d turns its plate",
                          child->id, child->cubes[CUBE_FRONT]);

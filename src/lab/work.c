@@ -12,11 +12,11 @@
 #include "trial.h"
 
 // Shelving one child and fetching another is two carries, and a trial is one and a walk.
-#define SWAP_IN_TRIALS 1.5
+static constexpr double SWAP_IN_TRIALS = 1.5;
 
 static struct morphology morphology_from(const struct rig_values *morphology)
 {
-    const struct child_values values = rig_child_values(morphology, NULL);
+    const struct child_values values = rig_child_values(morphology, nullptr);
     return child_morphology(&values);
 }
 
@@ -28,7 +28,7 @@ static bool has_body(const struct stock_child *child, struct morphology morpholo
 // The child in service with that body: the one in the arena, or else the newest.
 static struct stock_child *child_with_body(const struct lab *lab, struct morphology morphology)
 {
-    struct stock_child *found = NULL;
+    struct stock_child *found = nullptr;
     for (size_t i = 0; i < lab->stock.children->len; i++) {
         struct stock_child *child = stock_child_at(&lab->stock, i);
         if (!child->defect[0] && has_body(child, morphology) &&
@@ -47,7 +47,7 @@ static struct stock_child *child_of_order(const struct lab *lab, struct morpholo
             g_strcmp0(child->campaign, lab->options.campaign) == 0)
             return child;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct rig_quote work_quote(struct rig *rig, const struct rig_values *morphology)
@@ -144,7 +144,7 @@ static bool refuse_build(struct lab *lab, struct error *error)
         return lab_ask(lab, CHORE_REPAIR, error, "%s", lab->stock.glue_fault);
     // A twin keeps its room with the campaign.
     g_autofree char *where =
-        lab->rig.simulated ? g_strconcat(" --out ", lab->options.folder, NULL) : g_strdup("");
+        lab->rig.simulated ? g_strconcat(" --out ", lab->options.folder, nullptr) : g_strdup("");
     return lab_ask(lab, CHORE_RESTOCK, error,
                    "the tray is out of cubes; split the children, put every cube, cleaned and "
                    "charged, in its own slot, and answer; or, with motherlab stopped, run "
@@ -196,7 +196,7 @@ static bool build(struct rig_build_result *result, struct lab *lab, const struct
     struct stock_child *child = child_of_order(lab, morphology, order->number);
     if (!child && !order->fresh) {
         child = child_with_body(lab, morphology);
-        result->reused = child != NULL;
+        result->reused = child != nullptr;
     }
     // Tidying up may have cost the stock that the campaign counted on, and it may have other work.
     if (!child && supply_builds(lab) == 0 && quoted.can_build_fresh)

@@ -6,9 +6,8 @@
 
 #define MODEL_FILE "model.xml"
 
-static void ignore_warning(const char *text)
+static void ignore_warning([[maybe_unused]] const char *text)
 {
-    (void)text;
 }
 
 // MuJoCo calls this when it cannot go on, and it must not return.
@@ -58,7 +57,7 @@ void engine_close(struct engine *engine)
 {
     mj_deleteData(engine->data);
     mj_deleteModel(engine->model);
-    *engine = (struct engine){0};
+    *engine = (struct engine){};
 }
 
 bool engine_step(struct engine *engine)

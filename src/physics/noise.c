@@ -5,14 +5,14 @@
 #include "motherlab/physics/walker.h"
 
 // Standard deviations. They are plausible choices, not measurements of a real child.
-#define PLACEMENT_M 0.001
-#define HEADING_DEG 1.0
-#define FRICTION_PART 0.05
-#define SERVO_ZERO_DEG 0.5
-#define SERVO_LAG_S 0.0082 // between two servos, 5 degrees of phase at 1.2 Hz
+static constexpr double PLACEMENT_M = 0.001;
+static constexpr double HEADING_DEG = 1.0;
+static constexpr double FRICTION_PART = 0.05;
+static constexpr double SERVO_ZERO_DEG = 0.5;
+static constexpr double SERVO_LAG_S = 0.0082; // between two servos, 5 degrees of phase at 1.2 Hz
 
 // Draws are cut off here, so that a child never slips into the open jaws.
-#define MOST_DEVIATIONS 3.0
+static constexpr double MOST_DEVIATIONS = 3.0;
 
 static double deviate(gsl_rng *random)
 {

@@ -1,7 +1,7 @@
 #include "motherlab/physics/walk.h"
 
-#define RAMP_S 0.15  // for the plates to reach their starting angles
-#define SETTLE_S 0.5 // the longest wait for rest, before and after the gait
+static constexpr double RAMP_S = 0.15;  // for the plates to reach their starting angles
+static constexpr double SETTLE_S = 0.5; // the longest wait for rest, before and after the gait
 
 struct run {
     struct walker *walker;

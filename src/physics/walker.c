@@ -5,15 +5,15 @@
 #include "motherlab/physics/engine.h"
 
 // The servo: a capped spring towards the commanded angle, with its gears' damping and inertia.
-#define SERVO_STIFFNESS_NM_RAD 2.0
-#define SERVO_TORQUE_NM 0.30
-#define SERVO_DAMPING_NMS_RAD 0.03
-#define SERVO_INERTIA_KG_M2 0.0002
+static constexpr double SERVO_STIFFNESS_NM_RAD = 2.0;
+static constexpr double SERVO_TORQUE_NM = 0.30;
+static constexpr double SERVO_DAMPING_NMS_RAD = 0.03;
+static constexpr double SERVO_INERTIA_KG_M2 = 0.0002;
 
 // Soft contacts never quite stop creeping; this is 0.1 mm/s at a cube's edge.
-#define REST_SPEED_M_S 1e-4
-#define REST_SPEED_RAD_S (REST_SPEED_M_S / (CUBE_SIDE / 2))
-#define REST_S 0.02
+static constexpr double REST_SPEED_M_S = 1e-4;
+static constexpr double REST_SPEED_RAD_S = (REST_SPEED_M_S / (CUBE_SIDE / 2));
+static constexpr double REST_S = 0.02;
 
 // The free joint comes first in MuJoCo's state, then a hinge for each plate.
 enum { FREE_POSITIONS = 7, LINEAR_SPEEDS = 3 };
@@ -57,7 +57,7 @@ static void append_cube(GString *xml, size_t cube, struct transform body_from_cu
 // The Gauss-Seidel solver would save a quarter of the time, but lets a standing child creep.
 static char *model_text(const struct transform *body_from_cubes, size_t count)
 {
-    GString *xml = g_string_new(NULL);
+    GString *xml = g_string_new(nullptr);
 
     g_string_append(xml,
                     "<mujoco><size nconmax='16' njmax='48' nstack='20000'/>"
@@ -96,7 +96,7 @@ struct walker *walker_new(const struct transform *body_from_cubes, size_t count,
     }
     if (!engine_open(&walker->engine, text, error)) {
         g_free(walker);
-        return NULL;
+        return nullptr;
     }
     return walker;
 }

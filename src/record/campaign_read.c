@@ -70,18 +70,18 @@ static size_t level_count(const struct reader *reader, size_t parameter)
     return json_array_size(reader->record->identity.parameters[parameter].levels);
 }
 
-// Returns false if the column is NULL.
+// Returns false if the column is null.
 static bool next_design_if_any(struct reader *reader, struct record_design *design)
 {
     json_auto_t *levels = next_json(reader, JSON_ARRAY);
-    *design = (struct record_design){0};
+    *design = (struct record_design){};
     for (size_t i = 0; levels && i < reader->record->identity.parameter_count; i++) {
         const json_t *level = json_array_get(levels, i);
         const size_t index = (size_t)json_integer_value(level);
         if (require(reader, json_is_integer(level) && index < level_count(reader, i)))
             design->level[i] = (uint16_t)index;
     }
-    return levels != NULL;
+    return levels != nullptr;
 }
 
 static struct record_design next_design(struct reader *reader)
@@ -116,7 +116,7 @@ static double *next_numbers(struct reader *reader, size_t count)
 {
     json_auto_t *array = next_json(reader, JSON_ARRAY);
     if (!require(reader, json_array_size(array) == count))
-        return NULL;
+        return nullptr;
     double *numbers = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
         const json_t *number = json_array_get(array, i);
@@ -127,7 +127,7 @@ static double *next_numbers(struct reader *reader, size_t count)
 
 static void start_query(struct reader *reader, const char *sql)
 {
-    reader->query = database_query(reader->record->db, sql, NULL);
+    reader->query = database_query(reader->record->db, sql, nullptr);
 }
 
 static bool next_row(struct reader *reader)
@@ -167,7 +167,7 @@ static void read_identity(struct reader *reader, struct record_identity *identit
     identity->fitness = next_text(reader);
     identity->unit = next_text(reader);
     identity->config = next_json(reader, JSON_OBJECT);
-    require(reader, identity->config != NULL);
+    require(reader, identity->config != nullptr);
 }
 
 static void read_status(struct reader *reader, struct record_status *status)
@@ -196,7 +196,7 @@ static bool read_summary(struct reader *reader)
     start_query(reader, "SELECT *, (SELECT started FROM session ORDER BY rowid),"
                         " (SELECT version FROM session ORDER BY rowid DESC) FROM campaign, status");
     if (!next_row(reader)) {
-        if (database_int(record->db, rows_of_first_commit, NULL) > 0)
+        if (database_int(record->db, rows_of_first_commit, nullptr) > 0)
             database_damaged(record->db, "its campaign or its status is missing");
         return false;
     }
@@ -268,9 +268,8 @@ static void read_trial(struct reader *reader, void *row, size_t number)
     trial->rear_volts = next_measure(reader);
 }
 
-static void read_event(struct reader *reader, void *row, size_t number)
+static void read_event(struct reader *reader, void *row, [[maybe_unused]] size_t number)
 {
-    (void)number;
     struct record_event *event = row;
     event->kind = next_name(reader, record_event_names);
     event->text = next_text(reader);
@@ -279,9 +278,8 @@ static void read_event(struct reader *reader, void *row, size_t number)
     event->elapsed_s = next_time(reader);
 }
 
-static void read_slice(struct reader *reader, void *row, size_t number)
+static void read_slice(struct reader *reader, void *row, [[maybe_unused]] size_t number)
 {
-    (void)number;
     struct record_slice *slice = row;
     size_t last = reader->record->identity.parameter_count - 1;
     slice->row_parameter = (size_t)next_between(reader, 0, last);
@@ -294,9 +292,8 @@ static void read_slice(struct reader *reader, void *row, size_t number)
     slice->sd = next_numbers(reader, slice->rows * slice->columns);
 }
 
-static void read_lesson(struct reader *reader, void *row, size_t number)
+static void read_lesson(struct reader *reader, void *row, [[maybe_unused]] size_t number)
 {
-    (void)number;
     struct record_lesson *lesson = row;
     lesson->design = next_design(reader);
     lesson->batch = next_count(reader);
@@ -308,14 +305,14 @@ static void read_lesson(struct reader *reader, void *row, size_t number)
 static void *read_table(size_t *count, struct reader *reader, const char *sql, guint row_size,
                         void (*read_row)(struct reader *reader, void *row, size_t number))
 {
-    GArray *rows = g_array_new(FALSE, TRUE, row_size);
+    GArray *rows = g_array_new(false, true, row_size);
     start_query(reader, sql);
     while (next_row(reader)) {
         g_array_set_size(rows, rows->len + 1);
         read_row(reader, rows->data + (size_t)(rows->len - 1) * row_size, rows->len);
     }
     *count = rows->len;
-    return g_array_free(rows, FALSE);
+    return g_array_free(rows, false);
 }
 
 static void read_tables(struct reader *reader)
@@ -349,7 +346,7 @@ bool record_exists(const char *folder)
     struct error error;
     struct database *db = database_open(path, &campaign_schema, DATABASE_PEEK, &error);
     bool empty =
-        db && database_int(db, rows_of_first_commit, NULL) == 0 && database_check(db, &error);
+        db && database_int(db, rows_of_first_commit, nullptr) == 0 && database_check(db, &error);
     database_close(db);
     return !empty;
 }
@@ -409,7 +406,7 @@ struct record *record_read(const char *folder, enum record_detail detail, struct
     bool was_alive = folder_is_locked(folder);
     if (!read_record(record, folder, detail, error)) {
         record_free(record);
-        return NULL;
+        return nullptr;
     }
     if (!was_alive && !folder_is_locked(folder))
         notice_death(&record->status);
@@ -446,8 +443,8 @@ GArray *record_read_path(const struct record *record, int trial)
     struct query *row =
         database_query(record->db, "SELECT path FROM trial WHERE number = ?", SQL(sql_int(trial)));
     size_t size = 0;
-    const char *bytes = query_next(row) ? query_blob(row, 0, &size) : NULL;
-    GArray *path = g_array_new(FALSE, FALSE, sizeof(struct record_pose));
+    const char *bytes = query_next(row) ? query_blob(row, 0, &size) : nullptr;
+    GArray *path = g_array_new(false, false, sizeof(struct record_pose));
     struct stored_pose stored;
     for (size_t at = 0; at + sizeof stored <= size; at += sizeof stored) {
         memcpy(&stored, bytes + at, sizeof stored); // SQLite does not align it

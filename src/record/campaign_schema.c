@@ -2,16 +2,16 @@
 
 #include "motherlab/record/campaign.h"
 
-_Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "paths are stored as they lie in memory");
+static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "paths are stored as they lie in memory");
 
 const char *const record_state_names[] = {"running", "waiting", "paused", "finished",
-                                          "stopped", "failed",  NULL};
-const char *const record_stage_names[] = {"mc", "c", NULL};
-const char *const record_purpose_names[] = {"search", "confirm", "reference", NULL};
+                                          "stopped", "failed",  nullptr};
+const char *const record_stage_names[] = {"mc", "c", nullptr};
+const char *const record_purpose_names[] = {"search", "confirm", "reference", nullptr};
 const char *const record_outcome_names[] = {"ok", "design_failure", "rig_fault", "interrupted",
-                                            NULL};
+                                            nullptr};
 const char *const record_event_names[] = {"info",     "fault", "wait", "request",
-                                          "operator", "pause", NULL};
+                                          "operator", "pause", nullptr};
 
 static const char version_1[] =
     "CREATE TABLE campaign (id TEXT NOT NULL, name TEXT NOT NULL, rig TEXT NOT NULL,"
@@ -56,10 +56,10 @@ static const char version_1[] =
 const struct database_schema campaign_schema = {
     .name = "campaign record",
     .id = 0x4d4c4341, // "MLCA"
-    .steps = (const char *const[]){version_1, NULL},
+    .steps = (const char *const[]){version_1, nullptr},
 };
 
 char *campaign_schema_path(const char *folder)
 {
-    return g_build_filename(folder, "campaign.sqlite", NULL);
+    return g_build_filename(folder, "campaign.sqlite", nullptr);
 }

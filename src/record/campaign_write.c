@@ -18,9 +18,9 @@ struct record_writer *record_writer_open(const char *folder, bool durable, struc
 {
     int lock_fd = folder_lock(folder, error);
     if (lock_fd < 0)
-        return NULL;
+        return nullptr;
     struct record_writer *writer = g_new(struct record_writer, 1);
-    *writer = (struct record_writer){campaign_schema_path(folder), lock_fd, durable, NULL};
+    *writer = (struct record_writer){campaign_schema_path(folder), lock_fd, durable, nullptr};
     return writer;
 }
 
@@ -45,7 +45,7 @@ static json_t *levels_to_json(const struct record_identity *identity,
 
 static json_t *best_levels(const struct record_identity *identity, const struct record_best *best)
 {
-    return best->trials ? levels_to_json(identity, &best->design) : NULL;
+    return best->trials ? levels_to_json(identity, &best->design) : nullptr;
 }
 
 #define SQL_BEST(levels, best)                                                                     \
@@ -55,7 +55,7 @@ static json_t *best_levels(const struct record_identity *identity, const struct 
 
 static void write_identity(struct database *db, const struct record_identity *identity)
 {
-    database_run(db, "DELETE FROM campaign", NULL);
+    database_run(db, "DELETE FROM campaign", nullptr);
     database_run(db, "INSERT INTO campaign VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  SQL(sql_text(identity->id), sql_text(identity->name), sql_text(identity->rig),
                      sql_text(identity->strategy), sql_text(identity->mode),
@@ -84,7 +84,7 @@ static void write_status(struct database *db, const struct record_identity *iden
                          const struct record_status *status)
 {
     json_auto_t *best = best_levels(identity, &status->best);
-    database_run(db, "DELETE FROM status", NULL);
+    database_run(db, "DELETE FROM status", nullptr);
     database_run(
         db, "INSERT INTO status VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, " NOW ", ?, ?, ?, ?, ?, ?)",
         SQL(sql_text(record_state_names[status->state]), sql_text(status->reason),
@@ -150,7 +150,7 @@ static void write_trial(struct database *db, const struct record_trial *trial)
 static void write_event(struct database *db, const struct record_event *event)
 {
     size_t size = 0;
-    const void *photo = event->photo ? g_bytes_get_data(event->photo, &size) : NULL;
+    const void *photo = event->photo ? g_bytes_get_data(event->photo, &size) : nullptr;
     database_run(db, "INSERT INTO event VALUES (?, ?, ?, ?, ?, " NOW ", ?)",
                  SQL(sql_text(record_event_names[event->kind]), sql_text(event->text),
                      sql_real(event->seconds), sql_real(event->used_s), sql_real(event->elapsed_s),
@@ -199,7 +199,7 @@ static void write_rows(struct database *db, const struct record_change *change)
     for (size_t i = 0; i < change->lesson_count; i++)
         write_lesson(db, change->identity, &change->lessons[i]);
     if (change->slice_count)
-        database_run(db, "DELETE FROM slice", NULL);
+        database_run(db, "DELETE FROM slice", nullptr);
     for (size_t i = 0; i < change->slice_count; i++)
         write_slice(db, change->identity, &change->slices[i]);
 }

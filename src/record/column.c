@@ -14,7 +14,7 @@ bool query_require(struct query *query, int column, bool sound)
     return sound;
 }
 
-// False for NULL, and for damage.
+// False for null, and for damage.
 static bool holds(struct query *query, int column, int type)
 {
     const int found = sqlite3_column_type(query->statement, column);
@@ -40,14 +40,14 @@ double query_real(struct query *query, int column)
 const char *query_text(struct query *query, int column)
 {
     if (!holds(query, column, SQLITE_TEXT))
-        return NULL;
+        return nullptr;
     return (const char *)sqlite3_column_text(query->statement, column);
 }
 
 const void *query_blob(struct query *query, int column, size_t *size)
 {
     const void *bytes =
-        holds(query, column, SQLITE_BLOB) ? sqlite3_column_blob(query->statement, column) : NULL;
+        holds(query, column, SQLITE_BLOB) ? sqlite3_column_blob(query->statement, column) : nullptr;
     *size = bytes ? (size_t)sqlite3_column_bytes(query->statement, column) : 0;
     return bytes;
 }
@@ -55,14 +55,14 @@ const void *query_blob(struct query *query, int column, size_t *size)
 const char *query_kept_text(struct query *query, int column, GStringChunk *strings)
 {
     const char *text = query_text(query, column);
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? g_string_chunk_insert_const(strings, valid) : NULL;
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : nullptr;
+    return valid ? g_string_chunk_insert_const(strings, valid) : nullptr;
 }
 
 json_t *query_json(struct query *query, int column, json_type type)
 {
     const char *text = query_text(query, column);
-    json_t *json = text ? json_loads(text, 0, NULL) : NULL;
+    json_t *json = text ? json_loads(text, 0, nullptr) : nullptr;
     if (text && !query_require(query, column, json && json_typeof(json) == type))
         g_clear_pointer(&json, json_decref);
     return json;

@@ -8,7 +8,7 @@
 
 struct query {
     struct database *db;
-    sqlite3_stmt *statement; // NULL if it could not be prepared
+    sqlite3_stmt *statement; // null if it could not be prepared
 };
 
 struct database {

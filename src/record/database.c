@@ -18,7 +18,7 @@ static void disconnect(struct database *db)
 {
     g_hash_table_remove_all(db->queries);
     sqlite3_close(db->handle);
-    db->handle = NULL;
+    db->handle = nullptr;
 }
 
 static void connect_to(struct database *db, const char *name, int flags, const char *vfs)
@@ -27,12 +27,12 @@ static void connect_to(struct database *db, const char *name, int flags, const c
     connection_latch(db, sqlite3_open_v2(name, &db->handle, flags | SQLITE_OPEN_NOMUTEX, vfs));
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     // Closing would otherwise write a killed process's log into a file that may be damaged.
-    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
 static bool has_companion(const struct database *db, const char *suffix)
 {
-    g_autofree char *path = g_strconcat(db->path, suffix, NULL);
+    g_autofree char *path = g_strconcat(db->path, suffix, nullptr);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
@@ -60,21 +60,21 @@ static void remove_companions(const struct database *db)
 {
     static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *path = g_strconcat(db->path, suffixes[i], NULL);
+        g_autofree char *path = g_strconcat(db->path, suffixes[i], nullptr);
         unlink(path);
     }
 }
 
 static bool create_file(struct database *db, struct error *error)
 {
-    connect_to(db, ":memory:", SQLITE_OPEN_READWRITE, NULL);
+    connect_to(db, ":memory:", SQLITE_OPEN_READWRITE, nullptr);
     run_steps(db, 0);
     if (!database_check(db, error))
         return false;
     remove_companions(db);
     sqlite3_int64 size = 0;
     void *bytes = sqlite3_serialize(db->handle, "main", &size, 0);
-    g_autoptr(GError) problem = NULL;
+    g_autoptr(GError) problem = nullptr;
     g_file_set_contents_full(db->path, bytes, size,
                              G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                              db->schema->secret ? 0600 : 0644, &problem);
@@ -87,7 +87,7 @@ static bool create_file(struct database *db, struct error *error)
 
 static void move_to_memory(struct database *db)
 {
-    sqlite3 *memory = NULL;
+    sqlite3 *memory = nullptr;
     connection_latch(db, sqlite3_open(":memory:", &memory));
     sqlite3_backup *backup = sqlite3_backup_init(memory, "main", db->handle, "main");
     if (backup)
@@ -101,9 +101,9 @@ static void move_to_memory(struct database *db)
 // have made one, so there is none, and the file and its log can be copied without locks.
 static void copy_unlocked(struct database *db)
 {
-    g_autofree char *escaped = g_uri_escape_string(db->path, NULL, FALSE);
+    g_autofree char *escaped = g_uri_escape_string(db->path, nullptr, false);
     g_autofree char *uri =
-        g_strconcat("file:", escaped, has_companion(db, "-wal") ? "" : "?immutable=1", NULL);
+        g_strconcat("file:", escaped, has_companion(db, "-wal") ? "" : "?immutable=1", nullptr);
     connect_to(db, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, "unix-none");
     // In this mode the log's index is kept in memory.
     connection_run_script(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA user_version");
@@ -114,10 +114,10 @@ static void copy_unlocked(struct database *db)
 static void open_file(struct database *db)
 {
     // A reader may have to recover the file after a crash. SQLite falls back to reading only.
-    connect_to(db, db->path, SQLITE_OPEN_READWRITE, NULL);
+    connect_to(db, db->path, SQLITE_OPEN_READWRITE, nullptr);
     if (connection_failed(db))
         return;
-    const int code = sqlite3_exec(db->handle, "PRAGMA user_version", NULL, NULL, NULL);
+    const int code = sqlite3_exec(db->handle, "PRAGMA user_version", nullptr, nullptr, nullptr);
     if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && db->mode != DATABASE_WRITE &&
         !has_companion(db, "-shm") && !has_companion(db, "-journal"))
         copy_unlocked(db);
@@ -128,9 +128,9 @@ static void open_file(struct database *db)
 static int64_t read_version(struct database *db)
 {
     const struct database_schema *schema = db->schema;
-    const int64_t version = database_int(db, "PRAGMA user_version", NULL);
-    const int64_t id = database_int(db, "PRAGMA application_id", NULL);
-    if (database_int(db, "SELECT count(*) FROM sqlite_master", NULL) == 0)
+    const int64_t version = database_int(db, "PRAGMA user_version", nullptr);
+    const int64_t id = database_int(db, "PRAGMA application_id", nullptr);
+    if (database_int(db, "SELECT count(*) FROM sqlite_master", nullptr) == 0)
         database_damaged(db, "it has no tables");
     if (connection_failed(db))
         return 0;
@@ -145,13 +145,13 @@ static int64_t read_version(struct database *db)
 
 static void check_pages(struct database *db, off_t size)
 {
-    struct query *verdict = database_query(db, "PRAGMA quick_check(1)", NULL);
+    struct query *verdict = database_query(db, "PRAGMA quick_check(1)", nullptr);
     db->sound = true;
     while (query_next(verdict))
         if (g_strcmp0(query_text(verdict, 0), "ok") != 0)
             database_damaged(db, "it fails SQLite's quick_check");
     // SQLite pads a short last page with zeros. Only a log can make up for one.
-    const int64_t page_size = database_int(db, "PRAGMA page_size", NULL);
+    const int64_t page_size = database_int(db, "PRAGMA page_size", nullptr);
     if (page_size && size % page_size && !has_companion(db, "-wal"))
         database_damaged(db, "it is cut short");
 }
@@ -168,7 +168,7 @@ static bool prepare_file(struct database *db, struct error *error)
         open_file(db);
     if (!database_check(db, error))
         return false;
-    database_run(db, "BEGIN", NULL);
+    database_run(db, "BEGIN", nullptr);
     const int64_t version = read_version(db);
     if (db->mode != DATABASE_PEEK && stat(db->path, &status) == 0)
         check_pages(db, status.st_size);
@@ -198,7 +198,7 @@ struct database *database_open(const char *path, const struct database_schema *s
     if ((!missing || create_file(db, error)) && prepare_file(db, error))
         return db;
     database_close(db);
-    return NULL;
+    return nullptr;
 }
 
 void database_close(struct database *db)
@@ -207,12 +207,12 @@ void database_close(struct database *db)
         return;
     g_hash_table_remove_all(db->queries);
     if (db->handle && db->sound && (db->writing || db->mode == DATABASE_READ))
-        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+        sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
     // Out of WAL mode, any client can read the file from a read-only folder, such as an archive.
     // Beside another connection this fails at once, and does no harm.
     if (db->sound && db->writing) {
         sqlite3_busy_timeout(db->handle, 0);
-        sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", nullptr, nullptr, nullptr);
     }
     disconnect(db);
     g_hash_table_destroy(db->queries);

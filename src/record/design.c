@@ -27,7 +27,7 @@ json_t *record_design_to_json(const struct record_identity *identity,
 
 char *record_design_text(const struct record_identity *identity, const struct record_design *design)
 {
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < identity->parameter_count; i++) {
         const struct record_parameter *parameter = &identity->parameters[i];
         g_autofree char *value = record_level_text(parameter, design->level[i]);
@@ -35,5 +35,5 @@ char *record_design_text(const struct record_identity *identity, const struct re
         if (parameter->unit)
             g_string_append_printf(text, " %s", parameter->unit);
     }
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }

@@ -5,23 +5,23 @@
 #include "evolution_schema.h"
 #include "motherlab/record/folder.h"
 
-const char *const evolution_fitness_names[] = {"symmetric", "asymmetric", "distance", NULL};
+const char *const evolution_fitness_names[] = {"symmetric", "asymmetric", "distance", nullptr};
 
 bool evolution_exists(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, nullptr);
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 static const char *keep_text(struct evolution *evolution, struct query *row, int column)
 {
     const char *text = query_kept_text(row, column, evolution->strings);
-    return query_require(row, column, text != NULL) ? text : "";
+    return query_require(row, column, text != nullptr) ? text : "";
 }
 
 static void read_generations(struct evolution_run *run, struct database *db, int64_t id)
 {
-    GArray *generations = g_array_new(FALSE, FALSE, sizeof(struct evolution_generation));
+    GArray *generations = g_array_new(false, false, sizeof(struct evolution_generation));
     struct query *row = database_query(db, "SELECT * FROM generation WHERE run = ? ORDER BY number",
                                        SQL(sql_int(id)));
     for (int number = 1; query_next(row); number++) {
@@ -42,7 +42,7 @@ static void read_generations(struct evolution_run *run, struct database *db, int
         g_array_append_val(generations, generation);
     }
     run->generation_count = generations->len;
-    run->generations = (void *)g_array_free(generations, FALSE);
+    run->generations = (void *)g_array_free(generations, false);
 }
 
 static struct evolution_measures measures_from(struct query *row, int first)
@@ -63,7 +63,7 @@ static struct evolution_measures measures_from(struct query *row, int first)
 
 static void read_champions(struct evolution_run *run, struct evolution *evolution, int64_t id)
 {
-    GArray *champions = g_array_new(FALSE, FALSE, sizeof(struct evolution_champion));
+    GArray *champions = g_array_new(false, false, sizeof(struct evolution_champion));
     struct query *row = database_query(
         evolution->db,
         "SELECT rank, born, genome, fitness, symmetry, units, hinges, neurons, synapses,"
@@ -93,12 +93,12 @@ static void read_champions(struct evolution_run *run, struct evolution *evolutio
         g_array_append_val(champions, champion);
     }
     run->champion_count = champions->len;
-    run->champions = (void *)g_array_free(champions, FALSE);
+    run->champions = (void *)g_array_free(champions, false);
 }
 
 static void read_runs(struct evolution *evolution)
 {
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct evolution_run));
+    GArray *runs = g_array_new(false, false, sizeof(struct evolution_run));
     for (enum evolution_fitness fitness = 0; evolution_fitness_names[fitness]; fitness++) {
         struct query *row = database_query(
             evolution->db, "SELECT id, number, finished FROM run WHERE fitness = ? ORDER BY number",
@@ -110,11 +110,11 @@ static void read_runs(struct evolution *evolution)
             g_array_append_val(runs, run);
         }
     }
-    if (database_int(evolution->db, "SELECT count(*) FROM run", NULL) != runs->len ||
-        (runs->len > 0) != (evolution->config != NULL))
+    if (database_int(evolution->db, "SELECT count(*) FROM run", nullptr) != runs->len ||
+        (runs->len > 0) != (evolution->config != nullptr))
         database_damaged(evolution->db, "its runs are not those of its experiment");
     evolution->run_count = runs->len;
-    evolution->runs = (void *)g_array_free(runs, FALSE);
+    evolution->runs = (void *)g_array_free(runs, false);
 }
 
 static void read_experiment(struct evolution *evolution, const char *folder)
@@ -122,7 +122,7 @@ static void read_experiment(struct evolution *evolution, const char *folder)
     struct query *row = database_query(evolution->db,
                                        "SELECT name, config, engine, generations, busy_s,"
                                        " (SELECT min(finished) FROM run) FROM experiment",
-                                       NULL);
+                                       nullptr);
     while (query_next(row)) {
         evolution->name = keep_text(evolution, row, 0);
         evolution->config = query_json(row, 1, JSON_OBJECT);
@@ -137,10 +137,10 @@ static void read_experiment(struct evolution *evolution, const char *folder)
 
 struct evolution *evolution_read(const char *folder, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, nullptr);
     struct database *db = database_open(path, &evolution_schema, DATABASE_READ, error);
     if (!db)
-        return NULL;
+        return nullptr;
     struct evolution *evolution = g_new(struct evolution, 1);
     *evolution = (struct evolution){.name = "",
                                     .engine = "",
@@ -179,8 +179,8 @@ static void append_floats(GArray *floats, struct query *row, int column)
 
 void evolution_walk_init(struct evolution_walk *walk)
 {
-    *walk = (struct evolution_walk){.path = g_array_new(FALSE, FALSE, sizeof(float)),
-                                    .frames = g_array_new(FALSE, FALSE, sizeof(float))};
+    *walk = (struct evolution_walk){.path = g_array_new(false, false, sizeof(float)),
+                                    .frames = g_array_new(false, false, sizeof(float))};
 }
 
 void evolution_read_walk(struct evolution_walk *walk, const struct evolution *evolution,

@@ -31,5 +31,5 @@ static const char version_1[] =
 const struct database_schema evolution_schema = {
     .name = "evolution record",
     .id = 0x4d4c4556, // "MLEV"
-    .steps = (const char *const[]){version_1, NULL},
+    .steps = (const char *const[]){version_1, nullptr},
 };

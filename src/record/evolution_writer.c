@@ -14,11 +14,11 @@ struct evolution_writer {
 struct evolution_writer *evolution_writer_open(const char *folder, struct error *error)
 {
     if (!record_kind_may_write(folder, KIND_EVOLUTION, error))
-        return NULL;
+        return nullptr;
     int lock = folder_lock(folder, error);
     if (lock < 0)
-        return NULL;
-    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, NULL);
+        return nullptr;
+    g_autofree char *path = g_build_filename(folder, EVOLUTION_FILE, nullptr);
     struct evolution_writer *writer = g_new(struct evolution_writer, 1);
     writer->lock = lock;
     writer->db = database_open(path, &evolution_schema, DATABASE_WRITE, error);
@@ -49,9 +49,9 @@ bool evolution_commit(struct evolution_writer *writer, struct error *error)
 void evolution_write_plan(struct evolution_writer *writer, const char *name, const json_t *config,
                           const char *engine, int generations)
 {
-    if (database_int(writer->db, "SELECT generations FROM experiment", NULL) < generations) {
-        database_run(writer->db, "DELETE FROM champion", NULL);
-        database_run(writer->db, "UPDATE run SET finished = 0", NULL);
+    if (database_int(writer->db, "SELECT generations FROM experiment", nullptr) < generations) {
+        database_run(writer->db, "DELETE FROM champion", nullptr);
+        database_run(writer->db, "UPDATE run SET finished = 0", nullptr);
     }
     database_run(writer->db,
                  "INSERT INTO experiment (id, name, config, engine, generations)"

@@ -9,7 +9,7 @@
 
 static int open_lock_file(const char *folder, int flags)
 {
-    g_autofree char *path = g_build_filename(folder, "lock", NULL);
+    g_autofree char *path = g_build_filename(folder, "lock", nullptr);
     return open(path, flags | O_CLOEXEC, 0666);
 }
 
@@ -41,9 +41,8 @@ bool folder_is_locked(const char *folder)
     return locked;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)place;
     return remove(path);
 }
 

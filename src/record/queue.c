@@ -11,7 +11,7 @@ static const char *const steps[] = {
     "CREATE INDEX campaign_by_state ON campaign (state, id);"
     "CREATE TABLE queue (paused INTEGER NOT NULL);"
     "INSERT INTO queue VALUES (0);",
-    NULL,
+    nullptr,
 };
 static const struct database_schema schema = {
     .name = "daemon's queue",
@@ -21,7 +21,7 @@ static const struct database_schema schema = {
     .secret = true};
 
 static const char *const state_names[] = {"queued",  "running", "finished",
-                                          "stopped", "failed",  NULL};
+                                          "stopped", "failed",  nullptr};
 
 struct queue {
     struct database *db;
@@ -29,15 +29,16 @@ struct queue {
 
 static bool check_rows(struct database *db, struct error *error)
 {
-    if (database_int(db, "SELECT count(*) = 1 AND paused IN (0, 1) FROM queue", NULL) == 0)
+    if (database_int(db, "SELECT count(*) = 1 AND paused IN (0, 1) FROM queue", nullptr) == 0)
         database_damaged(db, "it does not say whether it is paused");
     struct query *row = database_query(
-        db, "SELECT id, state, name, folder, message, submitted, submission FROM campaign", NULL);
+        db, "SELECT id, state, name, folder, message, submitted, submission FROM campaign",
+        nullptr);
     while (query_next(row)) {
         query_between(row, 0, 1, INT_MAX);
         for (int column = 2; column <= 5; column++) {
             const char *text = query_text(row, column);
-            query_require(row, column, !text || g_utf8_validate(text, -1, NULL));
+            query_require(row, column, !text || g_utf8_validate(text, -1, nullptr));
         }
         // A finished campaign is never loaded again.
         if (query_name(row, 1, state_names) != QUEUE_FINISHED)
@@ -67,12 +68,12 @@ void queue_entry_clear(struct queue_entry *entry)
     g_free(entry->name);
     g_free(entry->folder);
     json_decref(entry->submission);
-    *entry = (struct queue_entry){0};
+    *entry = (struct queue_entry){};
 }
 
 bool queue_find(struct queue *queue, struct queue_entry *entry, int id, struct error *error)
 {
-    *entry = (struct queue_entry){0};
+    *entry = (struct queue_entry){};
     struct query *row = database_query(
         queue->db, "SELECT name, folder, submission, state FROM campaign WHERE id = ?",
         SQL(sql_int(id)));
@@ -88,13 +89,13 @@ bool queue_next(struct queue *queue, struct queue_entry *entry, struct error *er
     const int64_t id = database_int(queue->db,
                                     "SELECT id FROM campaign WHERE state IN ('running', 'queued')"
                                     " ORDER BY state = 'queued', id LIMIT 1",
-                                    NULL);
+                                    nullptr);
     return queue_find(queue, entry, (int)id, error);
 }
 
 static int64_t count_queued(struct queue *queue)
 {
-    return database_int(queue->db, "SELECT count(*) FROM campaign WHERE state = 'queued'", NULL);
+    return database_int(queue->db, "SELECT count(*) FROM campaign WHERE state = 'queued'", nullptr);
 }
 
 bool queue_add(struct queue *queue, struct queue_entry *entry, const char *name,
@@ -148,10 +149,10 @@ json_t *queue_list(struct queue *queue, struct error *error)
                                query_text(row, 2), "state", query_text(row, 3), "message",
                                query_text(row, 4), "submitted", query_text(row, 5)));
     json_t *list = json_pack("{s:b, s:I, s:o}", "paused",
-                             database_int(queue->db, "SELECT paused FROM queue", NULL) != 0,
+                             database_int(queue->db, "SELECT paused FROM queue", nullptr) != 0,
                              "queued", (json_int_t)count_queued(queue), "queue", entries);
     if (database_check(queue->db, error))
         return list;
     json_decref(list);
-    return NULL;
+    return nullptr;
 }

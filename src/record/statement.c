@@ -66,7 +66,7 @@ void connection_latch(struct database *db, int code)
 void connection_run_script(struct database *db, const char *sql)
 {
     if (!connection_failed(db))
-        connection_latch(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+        connection_latch(db, sqlite3_exec(db->handle, sql, nullptr, nullptr, nullptr));
 }
 
 static int bind(sqlite3_stmt *statement, int index, const struct sql_value *value)
@@ -99,7 +99,7 @@ struct query *database_query(struct database *db, const char *sql, const struct 
     }
     query_end(query);
     if (!query->statement && !connection_failed(db))
-        connection_latch(db, sqlite3_prepare_v2(db->handle, sql, -1, &query->statement, NULL));
+        connection_latch(db, sqlite3_prepare_v2(db->handle, sql, -1, &query->statement, nullptr));
     for (int i = 0; values && values[i].type != SQL_END && !connection_failed(db); i++)
         connection_latch(db, bind(query->statement, i + 1, &values[i]));
     return query;
@@ -141,7 +141,7 @@ void database_begin(struct database *db)
         connection_run_script(db, "PRAGMA journal_mode = WAL");
         db->writing = !connection_failed(db);
     }
-    database_run(db, db->mode == DATABASE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
+    database_run(db, db->mode == DATABASE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", nullptr);
 }
 
 bool database_check(struct database *db, struct error *error)
@@ -155,8 +155,8 @@ bool database_check(struct database *db, struct error *error)
 
 bool database_commit(struct database *db, struct error *error)
 {
-    database_run(db, "COMMIT", NULL);
+    database_run(db, "COMMIT", nullptr);
     if (!sqlite3_get_autocommit(db->handle))
-        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+        sqlite3_exec(db->handle, "ROLLBACK", nullptr, nullptr, nullptr);
     return database_check(db, error);
 }

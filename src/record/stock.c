@@ -35,7 +35,7 @@ static const char *const steps[] = {
     "  tool_at_target TEXT NOT NULL);"
     "CREATE TABLE journal (number INTEGER PRIMARY KEY,"
     "  time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, entry TEXT NOT NULL);",
-    NULL,
+    nullptr,
 };
 
 static const struct database_schema schema = {
@@ -57,8 +57,8 @@ static json_t *pose_to_json(struct transform pose)
 static struct transform query_pose(struct query *query, int column)
 {
     json_auto_t *json = query_json(query, column, JSON_ARRAY);
-    struct vec3 position = {0};
-    struct vec3 turn = {0};
+    struct vec3 position = {};
+    struct vec3 turn = {};
     query_require(query, column,
                   json_unpack(json, "[FFFFFF!]", &position.x, &position.y, &position.z, &turn.x,
                               &turn.y, &turn.z) == 0);
@@ -78,7 +78,7 @@ static void copy_text(char *text, size_t size, struct query *query, int column)
 
 static void read_lab(struct stock *stock, struct database *db)
 {
-    struct query *row = database_query(db, "SELECT * FROM lab", NULL);
+    struct query *row = database_query(db, "SELECT * FROM lab", nullptr);
     while (query_next(row)) {
         stock->children_made = query_count(row, 1);
         stock->bad_builds = query_count(row, 2);
@@ -89,13 +89,13 @@ static void read_lab(struct stock *stock, struct database *db)
     }
     // Without that row, a lock on the arm would be forgotten.
     if (database_int(db, "SELECT EXISTS (SELECT * FROM journal) != EXISTS (SELECT * FROM lab)",
-                     NULL))
+                     nullptr))
         database_damaged(db, "its lab or its journal is missing");
 }
 
 static void read_cubes(struct stock *stock, struct database *db)
 {
-    struct query *row = database_query(db, "SELECT * FROM cube ORDER BY slot", NULL);
+    struct query *row = database_query(db, "SELECT * FROM cube ORDER BY slot", nullptr);
     for (int slot = 0; query_next(row); slot++) {
         struct stock_cube cube = {.id = query_count(row, 0),
                                   .slot = query_between(row, 1, slot, slot),
@@ -109,7 +109,7 @@ static void read_cubes(struct stock *stock, struct database *db)
 
 static void read_children(struct stock *stock, struct database *db)
 {
-    struct query *row = database_query(db, "SELECT * FROM child ORDER BY id", NULL);
+    struct query *row = database_query(db, "SELECT * FROM child ORDER BY id", nullptr);
     while (query_next(row)) {
         struct stock_child child = {.id = query_between(row, 0, 1, stock->children_made),
                                     .orientation = query_between(row, 1, 0, 2),
@@ -120,8 +120,8 @@ static void read_children(struct stock *stock, struct database *db)
                                     .place = query_place(row, 7),
                                     .slot = query_count(row, 8),
                                     .build = query_count(row, 11)};
-        query_require(row, 3, stock_find_cube(stock, child.cubes[0]) != NULL);
-        query_require(row, 4, stock_find_cube(stock, child.cubes[1]) != NULL);
+        query_require(row, 3, stock_find_cube(stock, child.cubes[0]) != nullptr);
+        query_require(row, 4, stock_find_cube(stock, child.cubes[1]) != nullptr);
         copy_text(child.defect, sizeof child.defect, row, 9);
         copy_text(child.campaign, sizeof child.campaign, row, 10);
         g_array_append_val(stock->children, child);
@@ -130,7 +130,7 @@ static void read_children(struct stock *stock, struct database *db)
 
 static void read_act(struct stock *stock, struct database *db)
 {
-    struct query *row = database_query(db, "SELECT * FROM act", NULL);
+    struct query *row = database_query(db, "SELECT * FROM act", nullptr);
     while (query_next(row)) {
         stock->act =
             (struct stock_act){.kind = (enum act_kind)query_between(row, 1, ACT_CARRY, ACT_BOND),
@@ -142,8 +142,8 @@ static void read_act(struct stock *stock, struct database *db)
                                .tool_at_from = query_pose(row, 7),
                                .tool_at_to = query_pose(row, 8)};
         query_require(row, 3,
-                      stock->act.of_child ? stock_find_child(stock, stock->act.item) != NULL
-                                          : stock_find_cube(stock, stock->act.item) != NULL);
+                      stock->act.of_child ? stock_find_child(stock, stock->act.item) != nullptr
+                                          : stock_find_cube(stock, stock->act.item) != nullptr);
     }
 }
 
@@ -161,7 +161,7 @@ static bool read_stock(struct stock *stock, struct database *db, struct error *e
 // The kernel lifts the lock when its holder ends, however that happens.
 static bool take_lock(struct stock_file *file, const char *path, struct error *error)
 {
-    g_autofree char *lock_path = g_strconcat(path, ".lock", NULL);
+    g_autofree char *lock_path = g_strconcat(path, ".lock", nullptr);
     file->lock_fd = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (file->lock_fd < 0)
         return error_set(error, ERROR_INPUT,
@@ -184,7 +184,7 @@ struct stock_file *stock_open(struct stock *stock, const char *path, struct erro
     if (file->db)
         stock_clear(stock);
     stock_close(file);
-    return NULL;
+    return nullptr;
 }
 
 void stock_close(struct stock_file *file)
@@ -205,7 +205,7 @@ void stock_clear(struct stock *stock)
 
 static void write_cubes(struct database *db, const struct stock *stock)
 {
-    database_run(db, "DELETE FROM cube", NULL);
+    database_run(db, "DELETE FROM cube", nullptr);
     for (size_t i = 0; i < stock->cubes->len; i++) {
         const struct stock_cube *cube = stock_cube_at(stock, i);
         database_run(db, "INSERT INTO cube VALUES (?, ?, ?, ?, ?, ?)",
@@ -216,7 +216,7 @@ static void write_cubes(struct database *db, const struct stock *stock)
 
 static void write_children(struct database *db, const struct stock *stock)
 {
-    database_run(db, "DELETE FROM child", NULL);
+    database_run(db, "DELETE FROM child", nullptr);
     for (size_t i = 0; i < stock->children->len; i++) {
         const struct stock_child *child = stock_child_at(stock, i);
         json_auto_t *joint = pose_to_json(child->front_from_rear);
@@ -231,7 +231,7 @@ static void write_children(struct database *db, const struct stock *stock)
 
 static void write_act(struct database *db, const struct stock_act *act)
 {
-    database_run(db, "DELETE FROM act", NULL);
+    database_run(db, "DELETE FROM act", nullptr);
     if (act->kind == ACT_NONE)
         return;
     json_auto_t *grip = pose_to_json(act->tool_from_item);
@@ -267,7 +267,7 @@ struct stock_cube *stock_find_cube(const struct stock *stock, int id)
     for (size_t i = 0; i < stock->cubes->len; i++)
         if (stock_cube_at(stock, i)->id == id)
             return stock_cube_at(stock, i);
-    return NULL;
+    return nullptr;
 }
 
 struct stock_child *stock_find_child(const struct stock *stock, int id)
@@ -275,7 +275,7 @@ struct stock_child *stock_find_child(const struct stock *stock, int id)
     for (size_t i = 0; i < stock->children->len; i++)
         if (stock_child_at(stock, i)->id == id)
             return stock_child_at(stock, i);
-    return NULL;
+    return nullptr;
 }
 
 struct stock_cube *stock_cube_in(const struct stock *stock, enum place place)
@@ -283,7 +283,7 @@ struct stock_cube *stock_cube_in(const struct stock *stock, enum place place)
     for (size_t i = 0; i < stock->cubes->len; i++)
         if (stock_cube_at(stock, i)->place == place)
             return stock_cube_at(stock, i);
-    return NULL;
+    return nullptr;
 }
 
 struct stock_child *stock_child_in(const struct stock *stock, enum place place)
@@ -291,7 +291,7 @@ struct stock_child *stock_child_in(const struct stock *stock, enum place place)
     for (size_t i = 0; i < stock->children->len; i++)
         if (stock_child_at(stock, i)->place == place)
             return stock_child_at(stock, i);
-    return NULL;
+    return nullptr;
 }
 
 void stock_remove_child(struct stock *stock, int id, enum place front, enum place rear)

@@ -20,7 +20,7 @@ static const char version_1[] =
 static const struct database_schema study_schema = {
     .name = "study record",
     .id = 0x4d4c5354, // "MLST"
-    .steps = (const char *const[]){version_1, NULL},
+    .steps = (const char *const[]){version_1, nullptr},
 };
 
 struct study_writer {
@@ -30,13 +30,13 @@ struct study_writer {
 
 static char *study_path(const char *folder)
 {
-    return g_build_filename(folder, "study.sqlite", NULL);
+    return g_build_filename(folder, "study.sqlite", nullptr);
 }
 
 char *study_run_folder(const char *folder, size_t variant, int64_t seed)
 {
     g_autofree char *name = g_strdup_printf("variant-%zu-seed-%lld", variant + 1, (long long)seed);
-    return g_build_filename(folder, "runs", name, NULL);
+    return g_build_filename(folder, "runs", name, nullptr);
 }
 
 double study_run_score(const struct study_run *run)
@@ -52,7 +52,7 @@ bool study_record_exists(const char *folder)
 
 static void read_plan(struct study_record *study, struct database *db)
 {
-    struct query *query = database_query(db, "SELECT * FROM study", NULL);
+    struct query *query = database_query(db, "SELECT * FROM study", nullptr);
     study->name = study->rig = "";
     if (query_next(query)) {
         study->name = query_kept_text(query, 0, study->strings);
@@ -60,11 +60,11 @@ static void read_plan(struct study_record *study, struct database *db)
         study->simulated = query_between(query, 2, 0, 1);
         study->seeds = query_count(query, 3);
         study->config = query_json(query, 4, JSON_OBJECT);
-        query_require(query, 4, study->config != NULL);
+        query_require(query, 4, study->config != nullptr);
     }
     query_end(query);
-    GArray *variants = g_array_new(FALSE, FALSE, sizeof(struct study_variant));
-    for (query = database_query(db, "SELECT * FROM variant", NULL); query_next(query);) {
+    GArray *variants = g_array_new(false, false, sizeof(struct study_variant));
+    for (query = database_query(db, "SELECT * FROM variant", nullptr); query_next(query);) {
         struct study_variant variant = {
             .label = query_kept_text(query, 1, study->strings),
             .settings = query_json(query, 2, JSON_OBJECT),
@@ -73,14 +73,14 @@ static void read_plan(struct study_record *study, struct database *db)
             .fitness = query_kept_text(query, 5, study->strings),
             .unit = query_kept_text(query, 6, study->strings),
         };
-        query_require(query, 2, variant.settings != NULL);
+        query_require(query, 2, variant.settings != nullptr);
         query_between(query, 0, (int)variants->len, (int)variants->len);
         g_array_append_val(variants, variant);
     }
-    if ((variants->len > 0) != (study->config != NULL))
+    if ((variants->len > 0) != (study->config != nullptr))
         database_damaged(db, "its plan or its variants are missing");
     study->variant_count = variants->len;
-    study->variants = (void *)g_array_free(variants, FALSE);
+    study->variants = (void *)g_array_free(variants, false);
 }
 
 static struct study_run read_run(struct query *query, size_t variant_count)
@@ -109,14 +109,14 @@ static struct study_run read_run(struct query *query, size_t variant_count)
 
 static void read_runs(struct study_record *study, struct database *db)
 {
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(struct study_run));
-    struct query *query = database_query(db, "SELECT * FROM run ORDER BY variant, seed", NULL);
+    GArray *runs = g_array_new(false, false, sizeof(struct study_run));
+    struct query *query = database_query(db, "SELECT * FROM run ORDER BY variant, seed", nullptr);
     while (query_next(query)) {
         struct study_run run = read_run(query, study->variant_count);
         g_array_append_val(runs, run);
     }
     study->run_count = runs->len;
-    study->runs = (void *)g_array_free(runs, FALSE);
+    study->runs = (void *)g_array_free(runs, false);
 }
 
 struct study_record *study_record_read(const char *folder, struct error *error)
@@ -124,7 +124,7 @@ struct study_record *study_record_read(const char *folder, struct error *error)
     g_autofree char *path = study_path(folder);
     struct database *db = database_open(path, &study_schema, DATABASE_READ, error);
     if (!db)
-        return NULL;
+        return nullptr;
     struct study_record *study = g_new0(struct study_record, 1);
     study->strings = g_string_chunk_new(4096);
     study->running = folder_is_locked(folder);
@@ -158,7 +158,7 @@ struct study_writer *study_writer_open(const char *folder, struct error *error)
 {
     int lock_fd = folder_lock(folder, error);
     if (lock_fd < 0)
-        return NULL;
+        return nullptr;
     g_autofree char *path = study_path(folder);
     struct study_writer *writer = g_new(struct study_writer, 1);
     *writer =
@@ -181,7 +181,7 @@ bool study_write_plan(struct study_writer *writer, const struct study_record *pl
                       struct error *error)
 {
     database_begin(writer->db);
-    database_run(writer->db, "DELETE FROM study", NULL);
+    database_run(writer->db, "DELETE FROM study", nullptr);
     database_run(writer->db, "INSERT INTO study VALUES (?, ?, ?, ?, ?, ?)",
                  SQL(sql_text(plan->name), sql_text(plan->rig), sql_int(plan->simulated),
                      sql_int(plan->seeds), sql_json(plan->config), sql_text(MOTHERLAB_VERSION)));

@@ -1,3 +1,1 @@
 motherlab_library(report LIBRARIES motherlab_record motherlab_body)
-motherlab_embed(motherlab_report report_style page/style.css)
-motherlab_embed(motherlab_report report_player_script evolution/player.js)

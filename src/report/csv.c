@@ -25,7 +25,7 @@ void csv_text(struct csv *csv, const char *text)
     if (!text)
         return;
     // Some spreadsheets also split at a semicolon or a tab.
-    bool quoted = strpbrk(text, ",\";\t\r\n") != NULL;
+    bool quoted = strpbrk(text, ",\";\t\r\n") != nullptr;
     if (quoted)
         putc('"', csv->file);
     if (looks_like_formula(text))

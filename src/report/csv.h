@@ -2,7 +2,6 @@
 #ifndef MOTHERLAB_REPORT_CSV_H
 #define MOTHERLAB_REPORT_CSV_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 struct csv {
@@ -10,9 +9,9 @@ struct csv {
     bool in_row;
 };
 
-// NULL is an empty field. Text that a spreadsheet would take for a formula gets a ' before it.
+// Null is an empty field. Text that a spreadsheet would take for a formula gets a ' before it.
 void csv_text(struct csv *csv, const char *text);
-// Each of a list that ends with NULL.
+// Each of a list that ends with null.
 void csv_texts(struct csv *csv, const char *const *texts);
 // Exactly; an empty field unless it is finite.
 void csv_number(struct csv *csv, double number);

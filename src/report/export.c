@@ -6,20 +6,20 @@
 #include "page/numbers.h"
 
 static const char *const leading_columns[] = {"trial",   "iteration", "hours", "stage",
-                                              "purpose", "child",     NULL};
-static const char *const result_columns[] = {"outcome", "fitness", NULL};
+                                              "purpose", "child",     nullptr};
+static const char *const result_columns[] = {"outcome", "fitness", nullptr};
 static const char *const measured_columns[] = {
     "start_x_mm",  "start_y_mm",  "end_x_mm",          "end_y_mm",
     "target_x_mm", "target_y_mm", "start_heading_deg", "end_heading_deg",
     "front_cube",  "rear_cube",   "front_volts",       "rear_volts",
-    NULL};
-static const char *const trailing_columns[] = {"chosen_as", "failure_reason", "simulated", NULL};
+    nullptr};
+static const char *const trailing_columns[] = {"chosen_as", "failure_reason", "simulated", nullptr};
 static const char *const run_columns[] = {"seed", "hours", "builds",    "trials", "mean",
-                                          "low",  "high",  "validated", NULL};
+                                          "low",  "high",  "validated", nullptr};
 
 static bool measures_poses(const struct record *record)
 {
-    return record->identity.fitness != NULL;
+    return record->identity.fitness != nullptr;
 }
 
 static void write_parameter_name(struct csv *csv, const char *name)
@@ -31,7 +31,7 @@ static void write_parameter_name(struct csv *csv, const char *name)
         stem += strlen(prefix);
     bool taken = g_strv_contains(leading_columns, stem) || g_strv_contains(result_columns, stem) ||
                  g_strv_contains(trailing_columns, stem);
-    g_autofree char *column = g_strconcat(taken ? prefix : "", name, NULL);
+    g_autofree char *column = g_strconcat(taken ? prefix : "", name, nullptr);
     csv_text(csv, column);
 }
 
@@ -114,13 +114,13 @@ static json_t *named_values(const struct study_record *study, const struct study
 {
     json_t *values = json_object();
     json_object_update(values, study->variants[run->variant].settings);
-    const char *part = NULL, *name = NULL;
-    json_t *group = NULL, *value = NULL;
+    const char *part = nullptr, *name = nullptr;
+    json_t *group = nullptr, *value = nullptr;
     json_object_foreach(run->design, part, group)
     {
         json_object_foreach(group, name, value)
         {
-            g_autofree char *column = g_strconcat("best_", name, NULL);
+            g_autofree char *column = g_strconcat("best_", name, nullptr);
             json_object_set(values, column, value);
         }
     }

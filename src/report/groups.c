@@ -16,14 +16,14 @@ static void group_clear(void *pointer)
 
 GArray *groups_new(void)
 {
-    GArray *groups = g_array_new(FALSE, FALSE, sizeof(struct group));
+    GArray *groups = g_array_new(false, false, sizeof(struct group));
     g_array_set_clear_func(groups, group_clear);
     return groups;
 }
 
 GArray *groups_add(GArray *groups, const char *label)
 {
-    struct group group = {g_strdup(label), g_array_new(FALSE, FALSE, sizeof(double))};
+    struct group group = {g_strdup(label), g_array_new(false, false, sizeof(double))};
     g_array_append_val(groups, group);
     return group.values;
 }

@@ -28,8 +28,8 @@ static double paper_level(const struct child_parameter *child, const json_t *val
 
 char *summary_notation(const struct record_identity *identity, const struct record_design *design)
 {
-    g_autoptr(GString) morphology = g_string_new(NULL);
-    g_autoptr(GString) control = g_string_new(NULL);
+    g_autoptr(GString) morphology = g_string_new(nullptr);
+    g_autoptr(GString) control = g_string_new(nullptr);
     for (size_t i = 0; i < identity->parameter_count; i++) {
         const struct record_parameter *parameter = &identity->parameters[i];
         int id = identity->fitness ? child_parameter_find(parameter->name) : -1;
@@ -40,7 +40,7 @@ char *summary_notation(const struct record_identity *identity, const struct reco
             level = paper_level(&child_parameters[id],
                                 json_array_get(parameter->levels, design->level[i]));
         if (level < 0)
-            return NULL;
+            return nullptr;
         GString *part = parameter->morphology ? morphology : control;
         g_string_append_printf(part, "%s%.0f", part->len ? " " : "", level + 1);
     }

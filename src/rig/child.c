@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-static const double MM_PER_M = 1000;
+static constexpr double MM_PER_M = 1000;
 
 static double choice_index(const char *const *choices, const char *text)
 {

@@ -9,7 +9,8 @@
 enum { MOST_BREAKDOWNS = 5 };
 
 // Without `rig.timeout`, an answer may take this many times its cost, and at least this long.
-static const double timeout_in_costs = 5, least_timeout_s = 10;
+static constexpr double timeout_in_costs = 5;
+static constexpr double least_timeout_s = 10;
 
 struct command_rig {
     struct rig rig;
@@ -27,7 +28,7 @@ struct command_rig {
 static char *request_text(const json_t *request)
 {
     char *text = json_dumps(request, JSON_REAL_PRECISION(15));
-    json_auto_t *read_back = json_loads(text, 0, NULL);
+    json_auto_t *read_back = json_loads(text, 0, nullptr);
     if (json_equal(read_back, request))
         return text;
     free(text);
@@ -124,9 +125,8 @@ static bool command_trial(struct rig *rig, struct rig_trial_result *result,
     return answered;
 }
 
-static bool command_probe(struct rig *rig, json_t *findings, struct error *error)
+static bool command_probe(struct rig *rig, json_t *findings, [[maybe_unused]] struct error *error)
 {
-    (void)error;
     const struct command_rig *command = (struct command_rig *)rig;
     json_array_append_new(findings, json_sprintf("The program is %s.", command->argv[0]));
     return true;
@@ -169,7 +169,7 @@ static const struct rig_methods command_methods = {
 // A bare name is looked for on the PATH, and then beside the campaign file.
 static char *find_program(const char *name, const char *folder)
 {
-    char *program = strchr(name, '/') ? NULL : g_find_program_in_path(name);
+    char *program = strchr(name, '/') ? nullptr : g_find_program_in_path(name);
     g_autofree char *beside = g_canonicalize_filename(name, folder);
     return program ? program : g_find_program_in_path(beside);
 }
@@ -183,24 +183,24 @@ struct rig *rig_command_open(const struct rig_options *options, struct error *er
                   "%s is not executable; name its interpreter first, as in [python3, rig.py], or "
                   "use chmod +x",
                   beside);
-        return NULL;
+        return nullptr;
     }
     if (!program) {
         error_set(error, ERROR_INPUT,
                   "there is no executable program '%s'; 'run' is a list of the program and each "
                   "argument, and no shell reads it",
                   options->command[0]);
-        return NULL;
+        return nullptr;
     }
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
     struct command_rig *command = g_new(struct command_rig, 1);
     *command = (struct command_rig){
-        .rig = {.methods = &command_methods, .loop = loop_new((struct loop_clock){0})},
+        .rig = {.methods = &command_methods, .loop = loop_new((struct loop_clock){})},
         .options = options,
         .argv = g_strdupv((char **)options->command),
-        .environment = g_environ_setenv(g_get_environ(), "MOTHERLAB_SEED", seed, TRUE),
-        .holds_body = options->held != NULL,
-        .body = options->held ? *options->held : (struct rig_values){0},
+        .environment = g_environ_setenv(g_get_environ(), "MOTHERLAB_SEED", seed, true),
+        .holds_body = options->held != nullptr,
+        .body = options->held ? *options->held : (struct rig_values){},
         .build_number = options->held_build,
         .activity = "idle",
     };

@@ -10,14 +10,14 @@ struct physics_rig {
     uint64_t seed;
     struct task task;
     struct rig_costs costs;
-    struct walker *walker; // NULL before the first build
+    struct walker *walker; // null before the first build
     struct morphology morphology;
     int build;
 };
 
 static struct morphology morphology_of(const struct rig_values *values)
 {
-    const struct child_values child = rig_child_values(values, NULL);
+    const struct child_values child = rig_child_values(values, nullptr);
     return child_morphology(&child);
 }
 
@@ -28,7 +28,7 @@ static bool make_child(struct physics_rig *physics, const struct rig_values *val
     physics->morphology = morphology_of(values);
     physics->build = build;
     physics->walker = walker_for_child(physics->morphology, error);
-    return physics->walker != NULL;
+    return physics->walker != nullptr;
 }
 
 static void name_child(char name[RIG_NAME_SIZE], const struct physics_rig *physics)
@@ -93,9 +93,8 @@ static bool physics_trial(struct rig *rig, struct rig_trial_result *result,
     return true;
 }
 
-static json_t *physics_describe(struct rig *rig)
+static json_t *physics_describe([[maybe_unused]] struct rig *rig)
 {
-    (void)rig;
     return json_pack("{s:s, s:f}", "mujoco", engine_version(), "step_s", WALKER_STEP_S);
 }
 
@@ -128,7 +127,7 @@ struct rig *rig_physics_open(const struct rig_options *options, struct error *er
     };
     if (options->held && !make_child(physics, options->held, options->held_build, error)) {
         physics_close(&physics->rig);
-        return NULL;
+        return nullptr;
     }
     return &physics->rig;
 }

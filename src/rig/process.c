@@ -16,11 +16,11 @@
 
 // How long it may take to answer after a stop, to leave once its input has closed, and to obey
 // SIGTERM.
-static const double grace_s = 2;
-static const double exit_poll_s = 0.002;
+static constexpr double grace_s = 2;
+static constexpr double exit_poll_s = 0.002;
 // After its first answers, which are to a build and a trial, it is watched this long for more.
 enum { WATCHED_ANSWERS = 2 };
-static const double watch_s = 0.02;
+static constexpr double watch_s = 0.02;
 
 struct process {
     struct loop *loop;
@@ -69,18 +69,18 @@ static void prepare_child(void *context)
 struct process *process_start(struct loop *loop, char **argv, char **environment,
                               const char *folder, struct error *error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     int input[2] = {-1, -1}, output_fd = -1;
     GPid pid = 0;
     if (!g_unix_open_pipe(input, FD_CLOEXEC, &failure) ||
         !g_spawn_async_with_pipes_and_fds(
             folder, (const char *const *)argv, (const char *const *)environment,
-            G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, input[0], -1, -1, NULL, NULL, 0, &pid,
-            NULL, &output_fd, NULL, &failure)) {
+            G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, nullptr, input[0], -1, -1, nullptr, nullptr,
+            0, &pid, nullptr, &output_fd, nullptr, &failure)) {
         close(input[0]);
         close(input[1]);
         error_set(error, ERROR_RETRY, "could not be started: %s", failure->message);
-        return NULL;
+        return nullptr;
     }
     struct process *process = g_new(struct process, 1);
     *process = (struct process){.loop = loop, .pid = pid, .input_reader_fd = input[0]};
@@ -110,7 +110,7 @@ void process_end(struct process *process)
         await_exit(process);
     }
     kill(-process->pid, SIGKILL);
-    waitpid(process->pid, NULL, 0);
+    waitpid(process->pid, nullptr, 0);
     stream_free(process->output);
     close(process->input_reader_fd);
     g_free(process->line);
@@ -138,7 +138,8 @@ static void await_line(struct process *process, double timeout_s)
 {
     struct loop *loop = process->loop;
     struct loop_watch *watch =
-        process->stop ? loop_watch_new(loop, stop_fd(process->stop), POLLIN, wake, NULL) : NULL;
+        process->stop ? loop_watch_new(loop, stop_fd(process->stop), POLLIN, wake, nullptr)
+                      : nullptr;
     bool in_time = loop_wait(loop, loop_now(loop) + timeout_s, has_spoken_or_must_stop, process);
     loop_watch_free(watch);
     if (in_time)
@@ -174,7 +175,7 @@ static char *refuse_surplus(const struct process *process, struct error *error)
               "wrote more than one line for a request, among them '%.200s'; send anything else to "
               "standard error",
               process->line);
-    return NULL;
+    return nullptr;
 }
 
 static bool has_said_too_much(void *context)
@@ -200,7 +201,7 @@ char *process_ask(struct process *process, const char *line, double timeout_s,
     if (process->line)
         return refuse_surplus(process, error);
     process->stop = stop;
-    g_autofree char *ended = g_strconcat(line, "\n", NULL);
+    g_autofree char *ended = g_strconcat(line, "\n", nullptr);
     stream_write(process->input, ended, strlen(ended));
     await_line(process, timeout_s);
     watch_for_surplus(process);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 // Keeps sums of squares, and the clocks, far from overflow.
-static const double largest_fitness = 1e100;
-static const double longest_s = 1e9;
+static constexpr double largest_fitness = 1e100;
+static constexpr double longest_s = 1e9;
 
 // Python writes NaN and Infinity, which JSON lacks. They are read as null.
 static json_t *load(const char *line, json_error_t *problem)
@@ -18,19 +18,19 @@ static json_t *load(const char *line, json_error_t *problem)
     g_string_replace(mended, "-Infinity", "null", 0);
     g_string_replace(mended, "Infinity", "null", 0);
     g_string_replace(mended, "NaN", "null", 0);
-    return json_loads(mended->str, flags, NULL);
+    return json_loads(mended->str, flags, nullptr);
 }
 
-// Each of these returns what is wrong, or NULL.
+// Each of these returns what is wrong, or null.
 static const char *read_seconds(struct reply *reply, const json_t *seconds)
 {
     if (!seconds)
-        return NULL;
+        return nullptr;
     if (!json_is_number(seconds) || json_number_value(seconds) < 0 ||
         json_number_value(seconds) > longest_s)
         return "\"seconds\" must be a number from 0 to 1e9";
     reply->seconds = json_number_value(seconds);
-    return NULL;
+    return nullptr;
 }
 
 static const char *read_fitness(struct reply *reply, const json_t *fitness)
@@ -39,12 +39,12 @@ static const char *read_fitness(struct reply *reply, const json_t *fitness)
         return "a trial that is ok needs a number as \"fitness\"";
     if (json_is_number(fitness) && fabs(json_number_value(fitness)) <= largest_fitness) {
         reply->fitness = json_number_value(fitness);
-        return NULL;
+        return nullptr;
     }
     reply->outcome = REPLY_RIG_FAULT;
     g_strlcpy(reply->reason, "the fitness is not a finite number up to 1e100",
               sizeof reply->reason);
-    return NULL;
+    return nullptr;
 }
 
 static const char *read_failure(struct reply *reply, const json_t *json)
@@ -58,10 +58,10 @@ static const char *read_failure(struct reply *reply, const json_t *json)
         return "a failure needs a \"blame\" of \"design\" or \"rig\"";
     const char *reason = json_string_value(json_object_get(json, "reason"));
     g_strlcpy(reply->reason, reason ? reason : "it gave no reason", sizeof reply->reason);
-    const char *end = NULL;
+    const char *end = nullptr;
     g_utf8_validate(reply->reason, -1, &end); // the cut may have split a character
     reply->reason[end - reply->reason] = '\0';
-    return NULL;
+    return nullptr;
 }
 
 static const char *read_reply(struct reply *reply, const json_t *json, int trial)
@@ -76,7 +76,7 @@ static const char *read_reply(struct reply *reply, const json_t *json, int trial
         return wrong;
     if (json_is_false(ok))
         return read_failure(reply, json);
-    return trial ? read_fitness(reply, json_object_get(json, "fitness")) : NULL;
+    return trial ? read_fitness(reply, json_object_get(json, "fitness")) : nullptr;
 }
 
 static json_t *other_members(json_t *json)
@@ -84,7 +84,7 @@ static json_t *other_members(json_t *json)
     static const char *const known[] = {"ok", "trial", "seconds", "fitness", "blame", "reason"};
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         json_object_del(json, known[i]);
-    return json_object_size(json) ? json_incref(json) : NULL;
+    return json_object_size(json) ? json_incref(json) : nullptr;
 }
 
 bool reply_parse(struct reply *reply, const char *line, int trial, struct error *error)

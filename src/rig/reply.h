@@ -11,7 +11,7 @@ struct reply {
     double fitness; // finite after a trial that was ok
     double seconds; // NAN if the rig gave none
     char reason[RIG_REASON_SIZE];
-    json_t *details; // the members that mean nothing to us, or NULL; the caller frees them
+    json_t *details; // the members that mean nothing to us, or null; the caller frees them
 };
 
 // `line` is UTF-8, and `trial` is the number of the trial that was asked for, or 0 for a build.

@@ -126,7 +126,7 @@ bool rig_answer(struct rig *rig, const char *text, struct error *error)
 
 GBytes *rig_photo(struct rig *rig)
 {
-    return rig->methods->photo ? rig->methods->photo(rig) : NULL;
+    return rig->methods->photo ? rig->methods->photo(rig) : nullptr;
 }
 
 json_t *rig_describe(struct rig *rig)
@@ -146,5 +146,5 @@ json_t *rig_status(struct rig *rig)
 
 GBytes *rig_snapshot(struct rig *rig, size_t camera)
 {
-    return rig->methods->snapshot ? rig->methods->snapshot(rig, camera) : NULL;
+    return rig->methods->snapshot ? rig->methods->snapshot(rig, camera) : nullptr;
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 // Below this z, the direct formulas lose digits and then underflow; asymptotic series take over.
-static const double far_tail = -20;
+static constexpr double far_tail = -20;
 
 static double log_density(double z)
 {

@@ -9,15 +9,15 @@
 
 // One step of look-ahead undervalues doubt that later trials could use, so deviations are
 // multiplied by an optimism that falls as the budget is spent.
-static const double first_optimism = 2;
-static const double last_optimism = 1.2;
+static constexpr double first_optimism = 2;
+static constexpr double last_optimism = 1.2;
 
 // A design is valued as if it were to get this many trials.
 enum { HORIZON = 8 };
 
 // A body stays for trials worth this share of the cheapest move, up to a limit. Any fresh body
 // looks better than one that has had a few trials, and moving on each such look wastes the budget.
-static const double stay_share = 0.7;
+static constexpr double stay_share = 0.7;
 enum { LONGEST_FORCED_STAY = 18 };
 
 // Searching the other bodies takes most of a decision's time, so where a move costs more trials
@@ -26,7 +26,7 @@ enum { LOOK_INTERVAL = 4 };
 
 // A batch has enough trials for their mean's variance to be within this many times the model's own
 // there. It has no more than FIRST_BATCH, and one more for every BATCH_GROWTH trials so far.
-static const double useful_noise = 3.3;
+static constexpr double useful_noise = 3.3;
 enum { FIRST_BATCH = 2, BATCH_GROWTH = 200 };
 
 static const struct design *find_home(const struct search_situation *situation)
@@ -36,7 +36,7 @@ static const struct design *find_home(const struct search_situation *situation)
             return &situation->quotes[i].body;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct outlook survey(const struct turn *turn, const struct model *model)
@@ -89,7 +89,7 @@ static struct candidate best_of(const struct shortlist *shortlist, const struct 
 {
     struct lookahead *lookahead =
         lookahead_new(objective->gp, shortlist->designs, shortlist->count);
-    struct candidate best = {0};
+    struct candidate best = {};
     for (size_t i = 0; i < shortlist->count; i++) {
         const struct design *design = &shortlist->designs[i];
         const double penalty =
@@ -141,7 +141,7 @@ static bool search_on(struct search_batch *batch, const struct turn *turn, bool 
         return true;
     }
     const struct model *model = search_model(turn->search, pool->observations->len);
-    if (model == NULL) {
+    if (model == nullptr) {
         return opening_next(batch, turn, true);
     }
     const struct outlook outlook = survey(turn, model);
@@ -154,7 +154,7 @@ static bool search_on(struct search_batch *batch, const struct turn *turn, bool 
     }
     struct ranked own = {.mean = fmin(model->gp->mean, outlook.leaders[0].mean)};
     model_rank(&own, 1, model, true);
-    const bool away = outlook.home == NULL || time_to_look_away(&outlook);
+    const bool away = outlook.home == nullptr || time_to_look_away(&outlook);
     struct candidate best = choose(&outlook, own.mean, away);
     if (!best.found && !away) {
         best = choose(&outlook, own.mean, true);

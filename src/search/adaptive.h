@@ -18,7 +18,7 @@ struct outlook {
     const struct model *model;
     struct ranked leaders[LEADERS]; // the best tried designs, earlier campaigns' included
     size_t leader_count;
-    const struct design *home; // the body in the arena; NULL if there is none
+    const struct design *home; // the body in the arena; null if there is none
     // What is left for searching if the home body stays, and if it goes.
     double seconds_at_home, seconds_away;
     double progress; // the share of the budget that is spent

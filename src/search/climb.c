@@ -57,7 +57,7 @@ static void choose_starts(struct climb *climb)
         const bool given = i < plan->start_count;
         struct design design =
             given ? plan->starts[i] : space_random_design(objective->space, plan->rng);
-        if (objective->body != NULL) {
+        if (objective->body != nullptr) {
             design = design_on_body(objective->space, &design, objective->body);
         } else if (!given && plan->body_count > 0) {
             const size_t body = gsl_rng_uniform_int(plan->rng, plan->body_count);
@@ -84,7 +84,7 @@ static void propose_along(struct climb *climb, struct climber *climber, const st
     const struct parameter *parameter = &climb->objective->space->parameters[axis];
     const size_t levels = parameter->levels;
     const size_t level = from->level[axis];
-    if (parameter->choices != NULL) {
+    if (parameter->choices != nullptr) {
         const size_t first = gsl_rng_uniform_int(climb->plan->rng, levels);
         for (size_t i = 0; i < MIN(levels, MOST_CHOICES); i++) {
             propose_level(climb, climber, from, axis, (first + i) % levels);
@@ -142,7 +142,7 @@ struct candidate maximize_by_climbing(const struct objective *objective,
 {
     g_autofree struct candidate *peaks = g_new(struct candidate, plan->climbers);
     climb_to_peaks(peaks, objective, plan);
-    struct candidate best = {0};
+    struct candidate best = {};
     for (size_t i = 0; i < plan->climbers; i++) {
         if (peaks[i].found && (!best.found || peaks[i].score > best.score)) {
             best = peaks[i];

@@ -4,8 +4,8 @@
 
 // Shares of the whole budget: the most for the leader's trials, and the most that runners-up may
 // bring the confirmation to.
-static const double leader_share = 0.5;
-static const double field_share = 0.15;
+static constexpr double leader_share = 0.5;
+static constexpr double field_share = 0.15;
 
 // Finalists are taken from this many of the best designs, passing over those that cost too much.
 enum { CONTENDERS = 8 };
@@ -120,14 +120,14 @@ double confirm_seconds(const struct turn *turn, const struct model *model, bool 
 // The cheapest body goes first, and on it the finalist with the fewest trials.
 static const struct finalist *whose_turn(const struct turn *turn, const struct final *final)
 {
-    const struct finalist *next = NULL;
+    const struct finalist *next = nullptr;
     double next_seconds = INFINITY;
     for (size_t i = 0; i < final->count; i++) {
         const struct finalist *finalist = &final->finalists[i];
         const double seconds = turn_body_seconds(turn, &finalist->ranked.tried->design);
         if (finalist->done < final->quota &&
             turn_trials_in(turn, turn->situation->seconds_left - seconds) > 0 &&
-            (next == NULL || seconds < next_seconds ||
+            (next == nullptr || seconds < next_seconds ||
              (seconds == next_seconds && finalist->done < next->done))) {
             next = finalist;
             next_seconds = seconds;
@@ -140,13 +140,13 @@ bool confirm_next(struct search_batch *batch, const struct turn *turn)
 {
     const size_t start = confirm_start(turn->search->pool);
     const struct model *model = search_model(turn->search, start);
-    if (model == NULL || !turn->situation->last_stage) {
+    if (model == nullptr || !turn->situation->last_stage) {
         return false;
     }
     const double seconds_left = turn->situation->seconds_left;
     const struct final final = plan(turn, model, start, false, seconds_left);
     const struct finalist *next = whose_turn(turn, &final);
-    if (next == NULL) {
+    if (next == nullptr) {
         return false;
     }
     const struct design *design = &next->ranked.tried->design;

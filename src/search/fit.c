@@ -24,14 +24,14 @@ static const struct prior term_variance[KERNEL_TERMS] = {
     [KERNEL_ROUGH] = {0.003, 1.5},
 };
 static const struct prior noise_variance = {0.1, 2};
-static const double mean_variance = 0.1; // of the normal prior on the constant mean
+static constexpr double mean_variance = 0.1; // of the normal prior on the constant mean
 
 // No value strays more than this many deviations from its median, which puts a floor under the
 // noise.
-static const double farthest = 6;
+static constexpr double farthest = 6;
 
 // The minimizer stops where the gradient is this flat, about half a deviation from the peak.
-static const double flat_gradient = 0.5;
+static constexpr double flat_gradient = 0.5;
 enum { MOST_ITERATIONS = 20 };
 
 enum { MOST_UNKNOWNS = SPACE_MAX_PARAMETERS + KERNEL_TERMS + 1 };
@@ -82,7 +82,7 @@ static struct prior length_prior(const struct space *space, size_t axis)
 {
     const struct parameter *parameter = &space->parameters[axis];
     struct prior prior = category_length;
-    if (parameter->choices == NULL) {
+    if (parameter->choices == nullptr) {
         prior = axis < space->morphology_count ? body_length : control_length;
         prior.median = fmax(prior.median * (double)(parameter->levels - 1), 1);
     }

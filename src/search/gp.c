@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Jitter starts at this share of the prior variance and grows tenfold until the factor exists.
-static const double first_jitter = 1e-12;
+static constexpr double first_jitter = 1e-12;
 
 struct gp *gp_new(const struct kernel *kernel, size_t capacity)
 {
@@ -25,7 +25,7 @@ struct gp *gp_new(const struct kernel *kernel, size_t capacity)
 
 void gp_free(struct gp *gp)
 {
-    if (gp != NULL) {
+    if (gp != nullptr) {
         g_free(gp->points.coordinates);
         g_free(gp->values);
         g_free(gp->noises);
@@ -177,7 +177,7 @@ struct gp_block *gp_block_new(const struct gp *gp)
 
 void gp_block_free(struct gp_block *block)
 {
-    if (block != NULL) {
+    if (block != nullptr) {
         g_free(block->points.coordinates);
         g_free(block->cross);
         g_free(block);
@@ -212,7 +212,7 @@ struct gp_reference *gp_reference_new(const struct gp *gp, const struct design *
 
 void gp_reference_free(struct gp_reference *reference)
 {
-    if (reference != NULL) {
+    if (reference != nullptr) {
         g_free(reference->point.coordinates);
         g_free(reference->whitened);
         g_free(reference);
@@ -264,7 +264,7 @@ void gp_predict(struct gp_block *block, const struct gp *gp, const struct gp_ref
     }
 
     fill(block->covariance, 0);
-    if (reference != NULL) {
+    if (reference != nullptr) {
         kernel_row(block->covariance, &gp->kernel, &reference->point, 0, &block->points, width);
         add_product(block->covariance, -1, reference->whitened, block, gp);
     }
@@ -274,7 +274,7 @@ void gp_predict_jointly(double *covariances, struct gp_block *block, const struc
 {
     const size_t count = block->points.count;
     const size_t width = kernel_padded(count);
-    gp_predict(block, gp, NULL);
+    gp_predict(block, gp, nullptr);
     for (size_t i = 0; i < count; i++) {
         kernel_row(covariances + i * width, &gp->kernel, &block->points, i, &block->points, count);
     }

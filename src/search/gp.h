@@ -68,7 +68,7 @@ void gp_block_load(struct gp_block *block, const struct gp *gp, const struct des
 struct gp_reference *gp_reference_new(const struct gp *gp, const struct design *design);
 void gp_reference_free(struct gp_reference *reference);
 
-// Takes time quadratic in the rows. `reference` may be NULL.
+// Takes time quadratic in the rows. `reference` may be null.
 void gp_predict(struct gp_block *block, const struct gp *gp, const struct gp_reference *reference);
 
 // As gp_predict without a reference, and the covariance of every two points too, in rows of

@@ -5,7 +5,7 @@
 
 #include "motherlab/base/vectorized.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #define FOR_LANES(lane) _Pragma("omp simd") for (size_t lane = 0; (lane) < KERNEL_LANES; (lane)++)
 
 struct points points_new(size_t axes, size_t capacity)
@@ -26,7 +26,7 @@ struct kernel kernel_for_space(const struct space *space)
 {
     struct kernel kernel = {.axes = space->count, .body_axes = space->morphology_count};
     for (size_t axis = 0; axis < space->count; axis++) {
-        kernel.categorical[axis] = space->parameters[axis].choices != NULL;
+        kernel.categorical[axis] = space->parameters[axis].choices != nullptr;
         kernel.length[axis] = 1;
     }
     return kernel;
@@ -210,7 +210,7 @@ VECTORIZED void kernel_weighted_gradient(struct kernel_gradient *gradient,
                                          const struct kernel *kernel, const struct points *points,
                                          const double *weights, size_t stride)
 {
-    struct lane_sums sums = {0};
+    struct lane_sums sums = {};
     struct origin origin;
     weigh_axes(&origin, kernel);
     for (size_t row = 0; row < points->count; row++) {

@@ -17,7 +17,7 @@ struct lookahead *lookahead_new(const struct gp *gp, const struct design *design
 
 void lookahead_free(struct lookahead *lookahead)
 {
-    if (lookahead != NULL) {
+    if (lookahead != nullptr) {
         gp_block_free(lookahead->block);
         g_free(lookahead->covariances);
         g_free(lookahead);

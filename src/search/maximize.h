@@ -16,7 +16,7 @@ void ceilings_free(struct ceilings *ceilings);
 struct objective {
     const struct space *space;
     const struct gp *gp;
-    const struct design *body; // holds the search to this body; NULL for all of them
+    const struct design *body; // holds the search to this body; null for all of them
 
     enum search_acquisition acquisition;
     double threshold; // the value to improve on
@@ -30,7 +30,7 @@ struct objective {
     double (*penalty)(const void *context, const struct design *design);
     const void *context;
 
-    struct ceilings *ceilings; // may be NULL, and must be with a reference
+    struct ceilings *ceilings; // may be null, and must be with a reference
 };
 
 struct candidate {

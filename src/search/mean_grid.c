@@ -125,7 +125,7 @@ VECTORIZED static void add_group(double *means, const struct layout *layout, con
             }
         }
         for (size_t first = 0; first < layout->padded; first += LANES, means += LANES) {
-            double sums[LANES] = {0};
+            double sums[LANES] = {};
             for (size_t i = 0; i < count; i++) {
                 const double *copy = table + places[i] + first;
 #pragma GCC unroll 8
@@ -142,7 +142,7 @@ VECTORIZED static void add_group(double *means, const struct layout *layout, con
 
 static struct design held_levels(const struct layout *layout, size_t row)
 {
-    struct design held = {0};
+    struct design held = {};
     for (size_t axis = 0; axis < layout->first_axis; axis++) {
         held.level[axis] = (uint16_t)level_of(layout->gp, row, axis);
     }

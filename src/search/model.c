@@ -4,13 +4,13 @@
 #include <stdlib.h>
 
 // A model that is extended is refitted each time the history has grown by this share, or this many.
-static const double refit_growth = 0.3;
+static constexpr double refit_growth = 0.3;
 enum { LONGEST_REFIT_GAP = 256 };
 
 // The paper refits for every batch, and so do we for this many. Later fits come each time the
 // batches have grown by this share.
 enum { REFITTED_BATCHES = 100 };
-static const double batch_growth = 0.25;
+static constexpr double batch_growth = 0.25;
 
 // Time grows with the cube of the designs, so the fit and the posterior each use only so many.
 enum { MOST_FITTED = 320, MOST_MODELLED = 2000 };
@@ -114,7 +114,7 @@ static struct model *model_new(const struct space *space, const struct search_se
     g_autofree struct tally *tallies = tally_designs(&count, model, pool);
     if (count == 0) {
         g_free(model);
-        return NULL;
+        return nullptr;
     }
     count = thin(tallies, count, MOST_MODELLED, MOST_MODELLED / 2);
     g_autofree struct fit_row *rows = g_new(struct fit_row, count);
@@ -127,7 +127,7 @@ static struct model *model_new(const struct space *space, const struct search_se
     model->gp = fit_posterior(&model->fit, &data, spare);
     model->settled_rows = count;
     model->spare = spare;
-    model->ceilings = settings->strategy == SEARCH_PAPER && spare > 0 ? ceilings_new() : NULL;
+    model->ceilings = settings->strategy == SEARCH_PAPER && spare > 0 ? ceilings_new() : nullptr;
     model->row_tried = g_new(const struct tried *, count + spare);
     for (size_t i = 0; i < count; i++) {
         model->row_tried[i] = tallies[i].tried;
@@ -137,7 +137,7 @@ static struct model *model_new(const struct space *space, const struct search_se
 
 void model_free(struct model *model)
 {
-    if (model != NULL) {
+    if (model != nullptr) {
         gp_free(model->gp);
         g_free(model->row_tried);
         ceilings_free(model->ceilings);
@@ -164,7 +164,7 @@ static size_t add_run(struct model *model, const struct pool *pool, size_t count
 static void extend(struct model *model, const struct pool *pool, size_t count)
 {
     // A run that has grown may count as noisier than it did, which raises deviations.
-    if (model->ceilings != NULL && model->settled < model->count &&
+    if (model->ceilings != nullptr && model->settled < model->count &&
         pool_tried_by(pool, model->count) == pool_tried_by(pool, model->settled)) {
         ceilings_forget(model->ceilings);
     }
@@ -226,12 +226,12 @@ void model_update(struct model **model, const struct space *space,
                   const struct search_settings *settings, const struct pool *pool, size_t count)
 {
     const struct refit refit = last_refit(settings->strategy, pool, count);
-    if (*model == NULL || (*model)->fitted != refit.fitted || (*model)->count > count ||
+    if (*model == nullptr || (*model)->fitted != refit.fitted || (*model)->count > count ||
         (*model)->spare != refit.spare) {
         model_free(*model);
-        *model = count > 0 ? model_new(space, settings, pool, refit.fitted, refit.spare) : NULL;
+        *model = count > 0 ? model_new(space, settings, pool, refit.fitted, refit.spare) : nullptr;
     }
-    if (*model != NULL && (*model)->count < count) {
+    if (*model != nullptr && (*model)->count < count) {
         extend(*model, pool, count);
     }
 }

@@ -22,8 +22,8 @@ struct model {
     struct ceilings *ceilings;    // for scans, if the model will be extended by whole batches
 };
 
-// Makes `*model`, which may be NULL at first, that of the pool's first `count` observations. The
-// result does not depend on what it was before. It stays NULL while they tell nothing.
+// Makes `*model`, which may be null at first, that of the pool's first `count` observations. The
+// result does not depend on what it was before. It stays null while they tell nothing.
 void model_update(struct model **model, const struct space *space,
                   const struct search_settings *settings, const struct pool *pool, size_t count);
 void model_free(struct model *model);

@@ -5,20 +5,20 @@
 
 size_t objective_first_axis(const struct objective *objective)
 {
-    return objective->body != NULL ? objective->space->morphology_count : 0;
+    return objective->body != nullptr ? objective->space->morphology_count : 0;
 }
 
 struct design objective_corner(const struct objective *objective)
 {
-    const struct design zero = {0};
-    return objective->body != NULL ? design_on_body(objective->space, &zero, objective->body)
-                                   : zero;
+    const struct design zero = {};
+    return objective->body != nullptr ? design_on_body(objective->space, &zero, objective->body)
+                                      : zero;
 }
 
 double objective_size(const struct objective *objective)
 {
     const struct space *space = objective->space;
-    return space_size(space) / (objective->body != NULL ? space_body_count(space) : 1);
+    return space_size(space) / (objective->body != nullptr ? space_body_count(space) : 1);
 }
 
 double objective_bound(const struct objective *objective, double mean, double sd)
@@ -36,7 +36,7 @@ void objective_predict(struct gp_block *block, const struct objective *objective
 
 static double deviation(const struct objective *objective, double variance, double covariance)
 {
-    if (objective->reference == NULL || variance == 0) {
+    if (objective->reference == nullptr || variance == 0) {
         return sqrt(variance);
     }
     return fabs(variance - covariance) / sqrt(variance + objective->noise);
@@ -62,7 +62,7 @@ bool objective_offer(struct candidate *best, const struct objective *objective,
         return false;
     }
     const double penalty =
-        objective->penalty != NULL ? objective->penalty(objective->context, design) : 0;
+        objective->penalty != nullptr ? objective->penalty(objective->context, design) : 0;
     score -= penalty;
     const bool beats = !best->found || score > best->score ||
                        (score == best->score && comes_before(design, &best->design));

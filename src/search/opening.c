@@ -5,8 +5,8 @@
 #include "adaptive.h"
 
 // So many designs for each control parameter and one more, within this share of the budget.
-static const double designs_per_axis = 3;
-static const double opening_share = 0.2;
+static constexpr double designs_per_axis = 3;
+static constexpr double opening_share = 0.2;
 
 // Each is the farthest of this many random designs from all that were tried.
 enum { DRAWS = 8 };
@@ -30,7 +30,7 @@ static double squared_distance(const struct space *space, const struct design *a
     for (size_t axis = 0; axis < space->count; axis++) {
         const struct parameter *parameter = &space->parameters[axis];
         const double share = abs(a->level[axis] - b->level[axis]) / (double)parameter->levels;
-        sum += parameter->choices != NULL && share > 0 ? between_categories : share * share;
+        sum += parameter->choices != nullptr && share > 0 ? between_categories : share * share;
     }
     return sum;
 }

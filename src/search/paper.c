@@ -8,7 +8,7 @@ enum { RANDOM_STARTS = 5 };
 
 // Up to this many designs are scanned exactly. Climbing with this effort keeps to about the time of
 // such a scan.
-static const double most_scanned = 500000;
+static constexpr double most_scanned = 500000;
 enum { CLIMB_SAMPLES = 4096, CLIMBERS = 16, CLIMB_STARTS = 8 };
 
 static double body_allowance(const struct turn *turn)
@@ -48,7 +48,7 @@ static double rule_out(const void *context, const struct design *design)
 {
     const struct turn *turn = context;
     const struct tried *tried = pool_find(turn->search->pool, design);
-    const bool repeat = tried != NULL && tried->own_trials > 0;
+    const bool repeat = tried != nullptr && tried->own_trials > 0;
     return repeat || turn_body_seconds(turn, design) > body_allowance(turn) ? INFINITY : 0;
 }
 
@@ -82,7 +82,7 @@ static struct candidate best_within_reach(const struct turn *turn, const struct 
     if (situation->build_seconds <= body_allowance(turn)) {
         return maximize(turn, model, &objective);
     }
-    struct candidate best = {0};
+    struct candidate best = {};
     for (size_t i = 0; i < situation->quote_count; i++) {
         objective.body = &situation->quotes[i].body;
         const struct candidate candidate = maximize(turn, model, &objective);
@@ -102,7 +102,7 @@ enum search_status paper_next(struct search_batch *batch, const struct turn *tur
     }
     const struct model *model = search_model(search, search->pool->observations->len);
     struct ranked incumbent;
-    if (model != NULL && model_rank(&incumbent, 1, model, false) > 0) {
+    if (model != nullptr && model_rank(&incumbent, 1, model, false) > 0) {
         const struct candidate best = best_within_reach(turn, model, incumbent.mean);
         if (best.found) {
             *batch = turn_explain(turn, model, &best, incumbent.mean, search->settings.trials);

@@ -31,7 +31,7 @@ struct pool *pool_new(void)
 
 void pool_free(struct pool *pool)
 {
-    if (pool != NULL) {
+    if (pool != nullptr) {
         g_array_unref(pool->run_starts);
         g_hash_table_unref(pool->by_design);
         g_ptr_array_unref(pool->tried);
@@ -60,7 +60,7 @@ bool pool_leads_to(const struct pool *pool, const struct history *history)
 static void add(struct pool *pool, const struct observation *observation)
 {
     struct tried *tried = g_hash_table_lookup(pool->by_design, &observation->design);
-    if (tried == NULL) {
+    if (tried == nullptr) {
         tried = g_new(struct tried, 1);
         *tried = (struct tried){.design = observation->design, .index = pool->tried->len};
         g_ptr_array_add(pool->tried, tried);

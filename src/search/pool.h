@@ -33,7 +33,7 @@ bool pool_leads_to(const struct pool *pool, const struct history *history);
 // Takes in the rest of such a history.
 void pool_catch_up(struct pool *pool, const struct history *history);
 
-// NULL for a design that was never tried.
+// Null for a design that was never tried.
 const struct tried *pool_find(const struct pool *pool, const struct design *design);
 
 static inline const struct observation *pool_observation(const struct pool *pool, size_t index)

@@ -5,7 +5,7 @@
 
 #include "confirm.h"
 
-static const double tail = 0.025; // on each side of a 95% interval
+static constexpr double tail = 0.025; // on each side of a 95% interval
 
 // A confirmation that was cut off before this many trials says less than the model does.
 enum { FEWEST_FRESH = 5 };
@@ -24,7 +24,7 @@ static struct summary summarize(const struct search *search, const struct tried 
 {
     const struct pool *pool = search->pool;
     g_autofree double *values = g_new(double, (size_t)tried->trials);
-    struct summary summary = {0};
+    struct summary summary = {};
     for (size_t i = start; i < pool->observations->len; i++) {
         const struct observation *trial = pool_observation(pool, i);
         if (pool_tried_by(pool, i) != tried || trial->purpose == SEARCH_PURPOSE_EARLIER ||
@@ -76,33 +76,34 @@ static bool from_confirmation(struct search_best *best, struct search *search)
     const struct pool *pool = search->pool;
     const size_t start = confirm_start(pool);
     const struct model *model =
-        start < pool->observations->len ? search_model(search, start) : NULL;
-    if (model == NULL) {
+        start < pool->observations->len ? search_model(search, start) : nullptr;
+    if (model == nullptr) {
         return false;
     }
     g_autoptr(GPtrArray) finalists = g_ptr_array_new();
-    const struct tried *winner = NULL;
-    struct summary winning = {0};
+    const struct tried *winner = nullptr;
+    struct summary winning = {};
     for (size_t i = start; i < pool->observations->len; i++) {
         const struct tried *tried = pool_tried_by(pool, i);
         if (pool_observation(pool, i)->purpose != SEARCH_PURPOSE_CONFIRM ||
-            g_ptr_array_find(finalists, tried, NULL)) {
+            g_ptr_array_find(finalists, tried, nullptr)) {
             continue;
         }
         g_ptr_array_add(finalists, (void *)tried);
         const struct summary summary = summarize(search, tried, start, true);
         if (summary.successes > 0 &&
             summary.scored >= CLAMP(search->settings.confirm, 2, FEWEST_FRESH) &&
-            (winner == NULL || merit(&summary, &model->scale) > merit(&winning, &model->scale))) {
+            (winner == nullptr ||
+             merit(&summary, &model->scale) > merit(&winning, &model->scale))) {
             winner = tried;
             winning = summary;
         }
     }
-    if (winner != NULL) {
+    if (winner != nullptr) {
         *best = from_trials(winner, &winning, MIN(finalists->len, MOST_RIVALS));
         best->confirmed = true;
     }
-    return winner != NULL;
+    return winner != nullptr;
 }
 
 // The model is surer than it should be of the design that it likes best, so the widest allowance
@@ -146,7 +147,7 @@ bool search_recommend(struct search_best *best, struct search *search,
     }
     const struct model *model = search_model(search, history->count);
     struct ranked ranking[MOST_RIVALS];
-    const size_t count = model != NULL ? model_rank(ranking, MOST_RIVALS, model, true) : 0;
+    const size_t count = model != nullptr ? model_rank(ranking, MOST_RIVALS, model, true) : 0;
     if (count == 0) {
         return false;
     }

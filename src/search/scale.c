@@ -4,13 +4,13 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-static const double failure_gap = 0.5; // deviations
+static constexpr double failure_gap = 0.5; // deviations
 
 // Results that are worse than the median by more than this many times the best one's lead are
 // drawn in, logarithmically. How bad they are would otherwise drown what separates the good ones.
-static const double tail_start = 0.7;
+static constexpr double tail_start = 0.7;
 
-static const double least_lead = 0.05; // deviations, for when many results tie at the top
+static constexpr double least_lead = 0.05; // deviations, for when many results tie at the top
 
 static double warp(const struct scale *scale, double x)
 {

@@ -14,10 +14,10 @@ enum { TILE_EDGE = 3, TILE_AXES = 3, TILE_CELLS = TILE_EDGE * TILE_EDGE * TILE_E
 
 // Bounds are raised by this share of the prior deviation, which is far more than rounding moves
 // a mean or the root of a variance.
-static const double rounding_margin = 1e-6;
+static constexpr double rounding_margin = 1e-6;
 
 struct ceilings {
-    double *sds;       // laid out as the grid of means; NULL until there has been a scan
+    double *sds;       // laid out as the grid of means; null until there has been a scan
     size_t first_axis; // with `corner`, the designs that they are of
     struct design corner;
 };
@@ -34,7 +34,7 @@ void ceilings_forget(struct ceilings *ceilings)
 
 void ceilings_free(struct ceilings *ceilings)
 {
-    if (ceilings != NULL) {
+    if (ceilings != nullptr) {
         ceilings_forget(ceilings);
         g_free(ceilings);
     }
@@ -53,7 +53,7 @@ struct scan {
     struct tile *tiles;
     size_t tile_count;
     struct mean_grid grid;
-    double *ceilings; // laid out as the grid, or NULL
+    double *ceilings; // laid out as the grid, or null
     double margin;
     struct gp_block *block;
     struct design pending[GP_BLOCK]; // designs that wait for a full prediction
@@ -171,7 +171,7 @@ static void predict_pending(struct scan *scan)
     objective_predict(scan->block, scan->objective, scan->pending, scan->pending_count);
     for (size_t i = 0; i < scan->pending_count; i++) {
         objective_offer(&scan->best, scan->objective, &scan->pending[i], scan->block, i);
-        if (scan->ceilings != NULL) {
+        if (scan->ceilings != nullptr) {
             scan->ceilings[mean_grid_index(&scan->grid, &scan->pending[i])] =
                 sqrt(scan->block->variance[i]) + scan->margin;
         }
@@ -182,7 +182,7 @@ static void predict_pending(struct scan *scan)
 static void bound_deviations(struct scan *scan)
 {
     const struct gp_reference *reference = scan->objective->reference;
-    const double reference_variance = reference != NULL ? reference->variance : 0;
+    const double reference_variance = reference != nullptr ? reference->variance : 0;
     const double ceiling =
         sqrt(kernel_variance(&scan->objective->gp->kernel)) + sqrt(reference_variance);
     const double radius = tile_radius(scan);
@@ -205,7 +205,7 @@ static void bound_deviations(struct scan *scan)
 static void take_ceilings(struct scan *scan, struct ceilings *ceilings)
 {
     const struct design corner = objective_corner(scan->objective);
-    const bool known = ceilings->sds != NULL && ceilings->first_axis == scan->first_axis &&
+    const bool known = ceilings->sds != nullptr && ceilings->first_axis == scan->first_axis &&
                        design_equal(&ceilings->corner, &corner);
     if (!known) {
         bound_deviations(scan);
@@ -270,12 +270,12 @@ static bool is_worth_predicting(const struct scan *scan, const struct tile *tile
                                 const struct cells *cells, size_t cell)
 {
     const struct objective *objective = scan->objective;
-    const double sd = scan->ceilings != NULL ? scan->ceilings[cells->places[cell]] : tile->sd;
+    const double sd = scan->ceilings != nullptr ? scan->ceilings[cells->places[cell]] : tile->sd;
     if (!could_win(scan, objective_bound(objective, cells->means[cell], sd))) {
         return false;
     }
     // The many tried designs of a long campaign have the best bounds of all.
-    return scan->ceilings == NULL || objective->penalty == NULL ||
+    return scan->ceilings == nullptr || objective->penalty == nullptr ||
            isfinite(objective->penalty(objective->context, &cells->designs[cell]));
 }
 
@@ -308,7 +308,7 @@ struct candidate maximize_by_scan(const struct objective *objective)
     };
     shape_tiles(&scan);
     scan.tiles = g_new0(struct tile, scan.tile_count);
-    if (objective->ceilings != NULL) {
+    if (objective->ceilings != nullptr) {
         take_ceilings(&scan, objective->ceilings);
     } else {
         bound_deviations(&scan);
@@ -316,7 +316,7 @@ struct candidate maximize_by_scan(const struct objective *objective)
     bound_scores(&scan);
     keep_promising_tiles(&scan);
     search_tiles(&scan);
-    if (objective->ceilings != NULL && scan.best.found) {
+    if (objective->ceilings != nullptr && scan.best.found) {
         // A prediction's last bits depend on its block, which here depends on the earlier scans.
         scan.pending[scan.pending_count++] = scan.best.design;
         scan.best.found = false;

@@ -10,7 +10,7 @@ struct search *search_new(const struct space *space, const struct search_setting
 
 void search_free(struct search *search)
 {
-    if (search != NULL) {
+    if (search != nullptr) {
         model_free(search->model);
         pool_free(search->pool);
         g_free(search);
@@ -21,7 +21,7 @@ void search_observe(struct search *search, const struct history *history)
 {
     if (!pool_leads_to(search->pool, history)) {
         model_free(search->model);
-        search->model = NULL;
+        search->model = nullptr;
         pool_free(search->pool);
         search->pool = pool_new();
     }

@@ -10,10 +10,10 @@ enum { SHORTLISTED = 48, LISTED_LEADERS = 3 };
 enum { HOME_SAMPLES = 32, HOME_CLIMBERS = 3, AWAY_SAMPLES = 64, AWAY_CLIMBERS = 5 };
 
 // The most designs times observations for which an exact scan is added to the climbing.
-static const double most_scan_work = 1e5;
+static constexpr double most_scan_work = 1e5;
 
 // How far a variation strays, as a share of the length scale, or as the chance of a new category.
-static const double stray = 0.2;
+static constexpr double stray = 0.2;
 
 static void add(struct shortlist *shortlist, const struct design *design)
 {
@@ -127,7 +127,7 @@ static struct design vary(const struct outlook *outlook, const struct design *or
     const size_t first = outlook_is_home(outlook, original) ? space->morphology_count : 0;
     for (size_t axis = first; axis < space->count; axis++) {
         const struct parameter *parameter = &space->parameters[axis];
-        if (parameter->choices == NULL) {
+        if (parameter->choices == nullptr) {
             const double length =
                 fmin(outlook->model->gp->kernel.length[axis], (double)parameter->levels);
             const double level =
@@ -148,14 +148,14 @@ void shortlist_draw(struct shortlist *shortlist, const struct outlook *outlook,
     for (size_t i = 0; i < MIN(outlook->leader_count, LISTED_LEADERS); i++) {
         add(shortlist, &outlook->leaders[i].tried->design);
     }
-    if (outlook->home != NULL) {
+    if (outlook->home != nullptr) {
         add_home_peaks(shortlist, outlook, *objective);
     }
     if (away) {
         add_away_peaks(shortlist, outlook, *objective);
     }
     // Trials at home can tell much about the same control on another body, for no build.
-    for (size_t i = 0, count = shortlist->count; outlook->home != NULL && i < count; i++) {
+    for (size_t i = 0, count = shortlist->count; outlook->home != nullptr && i < count; i++) {
         const struct design twin = design_on_body(space, &shortlist->designs[i], outlook->home);
         add(shortlist, &twin);
     }

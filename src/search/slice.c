@@ -8,8 +8,8 @@ struct search_slice *search_slice_new(struct search *search, const struct histor
 {
     search_observe(search, history);
     const struct model *model = search_model(search, history->count);
-    if (model == NULL) {
-        return NULL;
+    if (model == nullptr) {
+        return nullptr;
     }
     const struct parameter *parameters = search->space->parameters;
     const size_t rows = row_parameter == column_parameter ? 1 : parameters[row_parameter].levels;
@@ -29,7 +29,7 @@ struct search_slice *search_slice_new(struct search *search, const struct histor
             designs[i].level[column_parameter] = (uint16_t)((first + i) % columns);
         }
         gp_block_load(block, model->gp, designs, count);
-        gp_predict(block, model->gp, NULL);
+        gp_predict(block, model->gp, nullptr);
         for (size_t i = 0; i < count; i++) {
             slice->mean[first + i] = scale_fitness(&model->scale, block->mean[i]);
             slice->sd[first + i] =
@@ -42,7 +42,7 @@ struct search_slice *search_slice_new(struct search *search, const struct histor
 
 void search_slice_free(struct search_slice *slice)
 {
-    if (slice != NULL) {
+    if (slice != nullptr) {
         g_free(slice->mean);
         g_free(slice->sd);
         g_free(slice);

@@ -44,7 +44,7 @@ bool space_next_body(struct design *design, const struct space *space)
 
 struct design space_random_design(const struct space *space, gsl_rng *rng)
 {
-    struct design design = {0};
+    struct design design = {};
     for (size_t i = 0; i < space->count; i++) {
         design.level[i] = (uint16_t)gsl_rng_uniform_int(rng, space->parameters[i].levels);
     }

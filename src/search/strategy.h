@@ -15,7 +15,7 @@ struct search {
 // Brings the pool up to date with the history.
 void search_observe(struct search *search, const struct history *history);
 
-// The model of the pool's first `count` observations, valid until the next call; NULL if they
+// The model of the pool's first `count` observations, valid until the next call; null if they
 // tell nothing.
 const struct model *search_model(struct search *search, size_t count);
 

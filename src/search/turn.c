@@ -4,7 +4,7 @@
 #include "strategy.h"
 
 // In trials. A budget that is an exact multiple of the costs must fit, however it was summed.
-static const double rounding = 1e-8;
+static constexpr double rounding = 1e-8;
 
 static const struct body_quote *find_quote(const struct turn *turn, const struct design *design)
 {
@@ -14,19 +14,19 @@ static const struct body_quote *find_quote(const struct turn *turn, const struct
             return &situation->quotes[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 double turn_body_seconds(const struct turn *turn, const struct design *design)
 {
     const struct body_quote *quote = find_quote(turn, design);
-    return quote != NULL ? quote->seconds : turn->situation->build_seconds;
+    return quote != nullptr ? quote->seconds : turn->situation->build_seconds;
 }
 
 bool turn_body_rests(const struct turn *turn, const struct design *design)
 {
     const struct body_quote *quote = find_quote(turn, design);
-    return quote != NULL && quote->resting;
+    return quote != nullptr && quote->resting;
 }
 
 double turn_body_allowance(const struct turn *turn, int trials)
@@ -48,7 +48,7 @@ int turn_trials_in(const struct turn *turn, double seconds)
 static bool is_open(const struct turn *turn, const struct design *design, double body_seconds)
 {
     const struct tried *tried = pool_find(turn->search->pool, design);
-    return (tried == NULL || tried->own_trials == 0) &&
+    return (tried == nullptr || tried->own_trials == 0) &&
            turn_body_seconds(turn, design) <= body_seconds;
 }
 
@@ -78,7 +78,7 @@ static struct design draw(const struct turn *turn, const struct design *body, do
     const struct space *space = turn->search->space;
     for (int draws = 1;; draws++) {
         struct design design = space_random_design(space, turn->rng);
-        if (body != NULL) {
+        if (body != nullptr) {
             design = design_on_body(space, &design, body);
         }
         if (draws == most_draws || is_open(turn, &design, body_seconds)) {
@@ -91,7 +91,7 @@ bool turn_draw_untried(struct design *design, const struct turn *turn, double bo
 {
     const struct search_situation *situation = turn->situation;
     if (situation->build_seconds <= body_seconds) {
-        *design = draw(turn, NULL, body_seconds);
+        *design = draw(turn, nullptr, body_seconds);
         return walk_to_open(design, turn, body_seconds, false);
     }
     const size_t count = situation->quote_count;
@@ -128,7 +128,7 @@ static enum search_reason reason_for(const struct turn *turn, const struct candi
                                      double incumbent)
 {
     const struct tried *tried = pool_find(turn->search->pool, &candidate->design);
-    if (tried != NULL && tried->own_trials > 0) {
+    if (tried != nullptr && tried->own_trials > 0) {
         return SEARCH_REASON_REPEAT;
     }
     return candidate->mean + sqrt(candidate->variance) >= incumbent ? SEARCH_REASON_EXPLOIT

@@ -1,9 +1,9 @@
 #include "motherlab/twin/settings.h"
 
-#define YEAR_S 3.2e7
+static constexpr double YEAR_S = 3.2e7;
 #define DISPLACEMENT(key, member)                                                                  \
-    SETTING(struct twin_displacement, key, member, SETTING_VECTOR),                                \
-        .count = 3, .unit = "m", .fallback = "[0, 0, 0]", .low = -0.5, .high = 0.5
+    SETTING(struct twin_displacement, key, member, SETTING_VECTOR), .count = 3, .unit = "m",       \
+        .fallback = "[0, 0, 0]", .low = -0.5, .high = 0.5
 
 const char *const twin_fault_names[TWIN_FAULTS + 1] = {
     [TWIN_MISSED_GRASP] = "missed_grasp",
@@ -43,7 +43,7 @@ static const struct setting fault_settings[] = {
     {SETTING(struct twin_fault_rule, "lasts", lasts_s, SETTING_NUMBER), .unit = "s",
      .optional = true, .low = 0.01, .high = YEAR_S,
      .help = "How long it lasts, if it is one that passes; each kind has a usual time."},
-    {0},
+    {},
 };
 
 static const struct setting fault_item = {SETTING_ITEM(struct twin_fault_rule, SETTING_SECTION),
@@ -55,7 +55,7 @@ static const struct setting displacement_settings[] = {
     {DISPLACEMENT("glue", glue), .help = "Of the glue station."},
     {DISPLACEMENT("regrasp", regrasp), .help = "Of the regrasp stand."},
     {DISPLACEMENT("purge", purge), .help = "Of the purge cup."},
-    {0},
+    {},
 };
 
 static const struct setting glue_settings[] = {
@@ -65,7 +65,7 @@ static const struct setting glue_settings[] = {
      .fallback = "60s", .low = 1, .high = 3600, .help = "How long a bead stays tacky."},
     {SETTING(struct twin_glue_settings, "set", set_s, SETTING_NUMBER), .unit = "s",
      .fallback = "2min", .low = 1, .high = 3600, .help = "How long a joint must be held still."},
-    {0},
+    {},
 };
 
 const struct setting twin_settings_table[] = {
@@ -93,7 +93,7 @@ const struct setting twin_settings_table[] = {
      .help = "The simulated cubes."},
     {SETTING(struct twin_settings, "cameras", cameras, SETTING_SECTION),
      .settings = twin_cameras_settings, .help = "The simulated cameras."},
-    {0},
+    {},
 };
 
 bool twin_settings_read(struct twin_settings *settings, const struct node *node,

@@ -15,7 +15,7 @@
 #include "room/truth.h"
 
 // The controller's program has this long to find its client gone and shut the glue gun off.
-#define LAST_WAIT_S 5.0
+static constexpr double LAST_WAIT_S = 5.0;
 
 struct twin {
     struct room room;
@@ -69,7 +69,7 @@ static bool open_controller(struct room *room, struct error *error)
 
     room->gripper.tool = tool_pose(room, kinematics_forward(setup.model, setup.joints));
     room->controller = controller_new(options->loop, setup, error);
-    return room->controller != NULL;
+    return room->controller != nullptr;
 }
 
 static bool open_cube(struct room *room, size_t index, struct error *error)
@@ -91,7 +91,7 @@ static bool open_cube(struct room *room, size_t index, struct error *error)
         cube->id,    address, random_seed(options->seed, "cube", index), &options->settings->cubes,
         floor_pulse, cube};
     cube->device = twin_cube_new(options->loop, &device, error);
-    return cube->device != NULL;
+    return cube->device != nullptr;
 }
 
 static bool open_cubes(struct room *room, struct error *error)
@@ -141,7 +141,7 @@ static void twin_free(struct twin *twin)
     for (size_t i = 0; i < CAMERAS_MAX; i++)
         twin_camera_free(room->cameras[i]);
     for (size_t i = 0; i < room->cube_count; i++) {
-        room->cubes[i].body = NULL;
+        room->cubes[i].body = nullptr;
         twin_cube_free(room->cubes[i].device);
         g_clear_pointer(&room->cubes[i].commands, g_array_unref);
     }
@@ -177,7 +177,7 @@ struct twin *twin_open(const struct twin_options *options, struct error *error)
         !open_cubes(room, error) || !open_controller(room, error) || !open_cameras(room, error) ||
         !store_load(room, error)) {
         twin_free(twin);
-        return NULL;
+        return nullptr;
     }
     room->gripper.depth = contact_nearest(room).depth;
     gripper_sense(room);
@@ -213,7 +213,7 @@ void twin_do_chore(struct twin *twin, enum twin_chore chore)
 
 void twin_show_board(struct twin *twin, const struct scene_board *board)
 {
-    twin->room.board_shown = board != NULL;
+    twin->room.board_shown = board != nullptr;
     if (board)
         twin->room.board = *board;
 }

@@ -17,7 +17,7 @@ static bool parse_side(int *side, char *text)
 {
     gint64 value = 0;
     bool valid = g_ascii_string_to_signed(g_strstrip(text), 10, BOARD_MIN_SIDE, BOARD_MAX_SIDE,
-                                          &value, NULL);
+                                          &value, nullptr);
     *side = (int)value;
     return valid;
 }

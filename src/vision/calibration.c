@@ -66,7 +66,7 @@ static json_t *camera_to_json(const struct calibrated_camera *camera)
 
 static bool camera_from_json(struct calibrated_camera *camera, json_t *json, struct error *error)
 {
-    const char *name = NULL;
+    const char *name = nullptr;
     int width = 0;
     int height = 0;
     double m[9];
@@ -104,7 +104,7 @@ json_t *calibration_to_json(const struct calibration *calibration)
 static bool calibration_from_json(struct calibration *calibration, json_t *json,
                                   struct error *error)
 {
-    *calibration = (struct calibration){0};
+    *calibration = (struct calibration){};
     if (g_strcmp0(json_string_value(json_object_get(json, "format")), FORMAT_NAME) != 0)
         return error_set(error, ERROR_INPUT, "this is not a motherlab calibration");
     if (json_integer_value(json_object_get(json, "version")) != FORMAT_VERSION)
@@ -118,7 +118,7 @@ static bool calibration_from_json(struct calibration *calibration, json_t *json,
         if (!camera_from_json(&calibration->cameras[i], json_array_get(cameras, i), error))
             return false;
     const json_t *arm = json_object_get(json, "arm");
-    calibration->has_arm = arm != NULL;
+    calibration->has_arm = arm != nullptr;
     calibration->arm_error = json_number_value(json_object_get(arm, "error_mm")) / 1000;
     return !arm ||
            transform_from_json(&calibration->base_from_table, arm, "base_from_table", error);
@@ -141,7 +141,7 @@ bool calibration_load(struct calibration *calibration, const char *path, struct 
 
 static bool write_file(const char *path, const char *text, size_t size, struct error *error)
 {
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     return g_file_set_contents(path, text, (gssize)size, &failure) ||
            error_set(error, ERROR_STOP, "the calibration was not saved: %s", failure->message);
 }
@@ -149,10 +149,10 @@ static bool write_file(const char *path, const char *text, size_t size, struct e
 // Copies the present file, whatever it holds, to a name that is free, and gives the number in it.
 static bool keep_previous(int *revision, const char *path, struct error *error)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     size_t size = 0;
     *revision = 0;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     if (!g_file_get_contents(path, &text, &size, &failure))
         return g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT) ||
                error_set(error, ERROR_STOP,
@@ -176,7 +176,7 @@ bool calibration_save(struct calibration *calibration, const char *path, struct 
     calibration->revision = previous + 1;
     json_auto_t *json = calibration_to_json(calibration);
     g_autofree char *body = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
-    g_autofree char *text = g_strconcat(body, "\n", NULL);
+    g_autofree char *text = g_strconcat(body, "\n", nullptr);
     return write_file(path, text, strlen(text), error);
 }
 
@@ -186,5 +186,5 @@ const struct calibrated_camera *calibration_camera(const struct calibration *cal
     for (int i = 0; i < calibration->count; i++)
         if (g_ascii_strcasecmp(calibration->cameras[i].name, name) == 0)
             return &calibration->cameras[i];
-    return NULL;
+    return nullptr;
 }

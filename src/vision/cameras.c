@@ -12,7 +12,7 @@ struct cameras {
     struct calibration ordered; // as the devices are
     struct capture *capture;
     struct finder *finder;
-    const struct image *lit[CAMERAS_MAX]; // NULL for a camera that is lost or dark
+    const struct image *lit[CAMERAS_MAX]; // null for a camera that is lost or dark
     struct camera_health health[CAMERAS_MAX];
     // What the worker is asked, and what it answers.
     struct region region;
@@ -131,7 +131,7 @@ static void update_health(struct cameras *cameras, int index)
                   "it disagrees with the others, so it was knocked or its cable was swapped; put "
                   "that right, or run `motherlab setup cameras`");
     else
-        set_state(cameras, index, CAMERA_OK, NULL);
+        set_state(cameras, index, CAMERA_OK, nullptr);
 }
 
 static void stamp(struct fused_marker *marker, struct cameras *cameras)
@@ -161,7 +161,7 @@ static const GArray *look(struct cameras *cameras, enum capture_need need, struc
     capture_take(cameras->capture, need);
     for (int i = 0; i < cameras_count(cameras); i++) {
         const struct image *image = capture_exposure(cameras->capture, i)->image;
-        cameras->lit[i] = image && !is_dark(image) ? image : NULL;
+        cameras->lit[i] = image && !is_dark(image) ? image : nullptr;
     }
     cameras->region = region;
     loop_work(cameras->loop, find_markers, cameras);
@@ -200,7 +200,7 @@ static const GArray *look_at_rest(struct cameras *cameras, struct vec3 centre, d
 static bool report_problems(const struct cameras *cameras, enum error_kind kind,
                             struct error *error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int i = 0; i < cameras_count(cameras); i++)
         if (cameras->health[i].state != CAMERA_OK)
             g_string_append_printf(text, "%s%s", text->len ? ". " : "", cameras->health[i].problem);
@@ -228,7 +228,7 @@ GArray *cameras_survey(struct cameras *cameras, struct vec3 centre, double reach
                        struct error *error)
 {
     const GArray *markers = look_at_rest(cameras, centre, reach);
-    g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    g_autoptr(GArray) near = g_array_new(false, false, sizeof(struct sighting));
     for (guint i = 0; i < markers->len; i++) {
         const struct sighting *sighting = &g_array_index(markers, struct fused_marker, i).sighting;
         if (vec3_distance(sighting->pose.t, centre) <= reach)
@@ -237,7 +237,7 @@ GArray *cameras_survey(struct cameras *cameras, struct vec3 centre, double reach
     bool discord = cameras->findings->discord != 0;
     if (discord || (near->len == 0 && count_well(cameras) < 2)) {
         report_problems(cameras, discord ? discord_kind(cameras) : ERROR_WAIT, error);
-        return NULL;
+        return nullptr;
     }
     g_array_sort_with_data(near, compare_distances, &centre);
     return g_steal_pointer(&near);
@@ -249,7 +249,7 @@ GArray *cameras_follow(struct cameras *cameras, const struct marker_query *query
     const double top_turn_rate = 6;
     const double least_reach = 0.01;
     const double period_s = 1 / cameras->config->mode.rate_hz;
-    GArray *path = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    GArray *path = g_array_new(false, false, sizeof(struct sighting));
     struct marker_query last = *query;
     double seen_s = loop_now(cameras->loop);
     for (enum capture_need need = CAPTURE_FRESH; loop_now(cameras->loop) + period_s <= until_s;
@@ -303,7 +303,7 @@ GBytes *cameras_view(struct cameras *cameras, int index)
         cameras->views[index] = draw(cameras, index, 1);
         cameras->views_current |= 1U << index;
     }
-    return cameras->views[index] ? g_bytes_ref(cameras->views[index]) : NULL;
+    return cameras->views[index] ? g_bytes_ref(cameras->views[index]) : nullptr;
 }
 
 struct photograph {
@@ -321,7 +321,7 @@ GBytes *cameras_photograph(struct cameras *cameras)
 {
     // Whatever is in view may be moving, and a picture for people must not change who is trusted.
     look(cameras, CAPTURE_FRESH, (struct region){.reach = INFINITY, .moving = true});
-    struct photograph photograph = {cameras, NULL};
+    struct photograph photograph = {cameras, nullptr};
     loop_work(cameras->loop, draw_photograph, &photograph);
     return photograph.jpeg;
 }

@@ -60,7 +60,7 @@ GBytes *drawings_to_jpeg(const struct drawing *drawings, int count, const struct
 {
     int columns = MIN(count, PANELS_IN_A_ROW);
     int rows = (count + columns - 1) / columns;
-    struct panel panel = {NULL, width / shrink, height / shrink, 0, shrink};
+    struct panel panel = {nullptr, width / shrink, height / shrink, 0, shrink};
     panel.stride = (ptrdiff_t)panel.width * columns * CHANNELS;
     g_autofree uint8_t *pixels = g_malloc0((size_t)(panel.stride * panel.height * rows));
     int corner_count = board_corner_count(board);

@@ -5,7 +5,7 @@
 enum { MOST_MARKERS = 48 }; // in one picture
 
 // What a marker that walks briskly moves between the frames of two cameras.
-#define MOTION_TOLERANCE_PX 5.0
+static constexpr double MOTION_TOLERANCE_PX = 5.0;
 
 struct finder {
     struct fusion fusion;
@@ -20,7 +20,7 @@ struct finder *finder_new(const struct calibration *calibration,
 {
     struct detector *detector = detector_new(config->detector, error);
     if (!detector)
-        return NULL;
+        return nullptr;
     struct finder *finder = g_new0(struct finder, 1);
     finder->fusion = (struct fusion){.calibration = calibration, .marker = &config->marker};
     finder->detector = detector;
@@ -110,8 +110,8 @@ struct tally {
 
 static struct tally count_votes(const GArray *markers)
 {
-    struct tally tally = {0};
-    int balance[CAMERAS_MAX] = {0};
+    struct tally tally = {};
+    int balance[CAMERAS_MAX] = {};
     for (guint i = 0; i < markers->len; i++) {
         const struct fused_marker *marker = &g_array_index(markers, struct fused_marker, i);
         if (marker->disputed) {
@@ -141,7 +141,7 @@ static void judge_cameras(struct finder *finder, const struct image *const *imag
     for (int i = 0; i < fusion->calibration->count; i++)
         working |= images[i] ? 1U << i : 0;
     unsigned unexplained = working & ~(tally.agreeing | tally.outvoted | fusion->suspects);
-    struct verdict verdict = {0};
+    struct verdict verdict = {};
     if (unexplained && finder->findings.markers->len > 0) {
         search(finder, images, region.centre, INFINITY);
         fuse(finder);

@@ -24,7 +24,7 @@ struct finder *finder_new(const struct calibration *calibration,
                           const struct cameras_config *config, struct error *error);
 void finder_free(struct finder *finder);
 
-// A camera without a picture has NULL. The findings last until the next call.
+// A camera without a picture has null. The findings last until the next call.
 const struct findings *finder_look(struct finder *finder, const struct image *const *images,
                                    struct region region);
 

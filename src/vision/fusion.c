@@ -2,7 +2,7 @@
 
 #include "pose_fit.h"
 
-#define WEAK_POSITION 0.001
+static constexpr double WEAK_POSITION = 0.001;
 #define WEAK_ANGLE radians(2)
 
 // A detection, and where its camera alone puts it.
@@ -61,7 +61,7 @@ static struct group gather(struct placed_view *views, int count, struct placed_v
 {
     struct group group = {{anchor}, 1};
     for (int camera = 0; camera < fusion->calibration->count; camera++) {
-        struct placed_view *nearest = NULL;
+        struct placed_view *nearest = nullptr;
         double least = 1;
         for (struct placed_view *view = views; view < views + count; view++) {
             if (view->taken || view->camera != camera || camera == anchor->camera)
@@ -90,7 +90,7 @@ static unsigned group_cameras(const struct group *group)
 
 static struct group subgroup(const struct group *group, unsigned cameras)
 {
-    struct group part = {0};
+    struct group part = {};
     for (int i = 0; i < group->count; i++)
         if (camera_set_has(cameras, group->members[i]->camera))
             part.members[part.count++] = group->members[i];
@@ -238,7 +238,7 @@ GArray *fusion_markers(const struct fusion *fusion, const struct detection *dete
         views[i].sight =
             vec3_sub(views[i].poses[0].t, transform_inverse(camera->camera_from_table).t);
     }
-    GArray *markers = g_array_new(FALSE, FALSE, sizeof(struct fused_marker));
+    GArray *markers = g_array_new(false, false, sizeof(struct fused_marker));
     for (int i = 0; i < count; i++)
         if (!views[i].taken)
             fuse_group(markers, gather(views, count, &views[i], fusion), fusion);

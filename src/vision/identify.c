@@ -2,7 +2,7 @@
 // the body somewhere, and the best is that which explains the most markers.
 #include "identify.h"
 
-#define SAME_PLACE 0.012
+static constexpr double SAME_PLACE = 0.012;
 #define SAME_ANGLE radians(15)
 
 double query_extent(const struct marker_query *query)
@@ -34,12 +34,12 @@ static const struct fused_marker *marker_at(const GArray *markers, struct transf
         if (same_pose(likelier_pose(marker, pose), pose))
             return marker;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct reading {
     struct transform pose;             // of the wanted marker
-    const struct fused_marker *wanted; // NULL if it is not seen
+    const struct fused_marker *wanted; // null if it is not seen
     int explained;                     // markers; 0 if the query rules this reading out
 };
 
@@ -54,17 +54,17 @@ static struct reading read_as(const struct fused_marker *marker, size_t role, co
         (query->turn > 0 && transform_angle(reading.pose, query->expected) > query->turn))
         return reading;
     reading.wanted = role ? marker_at(markers, reading.pose) : marker;
-    reading.explained = reading.wanted != NULL;
+    reading.explained = reading.wanted != nullptr;
     for (size_t i = 0; i < query->companion_count; i++)
         reading.explained +=
-            marker_at(markers, transform_compose(reading.pose, query->companions[i])) != NULL;
+            marker_at(markers, transform_compose(reading.pose, query->companions[i])) != nullptr;
     return reading;
 }
 
 bool identify_marker(struct sighting *sighting, const GArray *markers,
                      const struct marker_query *query)
 {
-    struct reading best = {0};
+    struct reading best = {};
     bool rivalled = false;
     for (size_t role = 0; role <= query->companion_count; role++) {
         for (guint i = 0; i < markers->len; i++) {

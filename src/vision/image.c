@@ -23,7 +23,7 @@ uint8_t *picture_resize(struct picture *picture, int width, int height)
 void picture_clear(struct picture *picture)
 {
     g_free(picture->memory);
-    *picture = (struct picture){0};
+    *picture = (struct picture){};
 }
 
 bool picture_check_size(size_t width, size_t height, struct error *error)
@@ -50,7 +50,7 @@ static bool decode_png(struct picture *picture, const uint8_t *bytes, size_t siz
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
     const png_color paper = {UINT8_MAX, UINT8_MAX, UINT8_MAX};
     uint8_t *pixels = picture_resize(picture, (int)png.width, (int)png.height);
-    if (!png_image_finish_read(&png, &paper, pixels, 0, NULL))
+    if (!png_image_finish_read(&png, &paper, pixels, 0, nullptr))
         return error_set(error, ERROR_INPUT, "the PNG is damaged or cut short (%s)", png.message);
     return true;
 }
@@ -74,9 +74,9 @@ bool picture_load(struct picture *picture, const char *path, struct error *error
     if (status.st_size > IMAGE_MAX_FILE_BYTES)
         return error_set(error, ERROR_INPUT, "%s: the file is too large; the limit is %d MiB", path,
                          IMAGE_MAX_FILE_BYTES >> 20);
-    g_autofree char *bytes = NULL;
+    g_autofree char *bytes = nullptr;
     size_t size = 0;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     if (!g_file_get_contents(path, &bytes, &size, &failure))
         return error_set(error, ERROR_INPUT, "%s", failure->message);
     return picture_decode(picture, (const uint8_t *)bytes, size, error) ||

@@ -60,7 +60,7 @@ static bool decode(struct picture *picture, struct decoding *decoding, const uin
     jpeg_create_decompress(jpeg);
     jpeg->progress = &decoding->progress;
     jpeg_mem_src(jpeg, bytes, size);
-    jpeg_read_header(jpeg, TRUE);
+    jpeg_read_header(jpeg, true);
     if (!picture_check_size(jpeg->image_width, jpeg->image_height, decoding->error))
         return false;
     jpeg->out_color_space = JCS_GRAYSCALE;
@@ -91,7 +91,7 @@ GBytes *jpeg_encode(const uint8_t *pixels, int width, int height, int channels, 
 {
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *bytes = NULL;
+    unsigned char *bytes = nullptr;
     unsigned long size = 0;
     jpeg_create_compress(&jpeg);
     jpeg_mem_dest(&jpeg, &bytes, &size);
@@ -100,8 +100,8 @@ GBytes *jpeg_encode(const uint8_t *pixels, int width, int height, int channels, 
     jpeg.input_components = channels;
     jpeg.in_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, quality, TRUE);
-    jpeg_start_compress(&jpeg, TRUE);
+    jpeg_set_quality(&jpeg, quality, true);
+    jpeg_start_compress(&jpeg, true);
     for (ptrdiff_t y = 0; y < height; y++) {
         JSAMPROW row = (JSAMPROW)(pixels + y * width * channels); // libjpeg only reads it
         jpeg_write_scanlines(&jpeg, &row, 1);

@@ -41,7 +41,7 @@ static inline void normal_equations_add(struct normal_equations *equations, doub
     }
 }
 
-// Improves `state` and returns its sum of squares. Unless `covariance` is NULL it gets the inverse
+// Improves `state` and returns its sum of squares. Unless `covariance` is null it gets the inverse
 // of J'J, which is the parameters' covariance if the residuals have unit variance.
 double least_squares_solve(void *state, double *covariance, const struct least_squares *problem);
 

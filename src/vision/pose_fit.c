@@ -22,7 +22,7 @@ struct affine_view {
 
 static struct affine_view fit_affine(const struct view *view)
 {
-    struct affine_view fit = {0};
+    struct affine_view fit = {};
     struct pixel middle = {0, 0};
     for (int i = 0; i < view->count; i++) {
         fit.model_centre =
@@ -130,9 +130,8 @@ static void measure(struct normal_equations *equations, const void *state, const
         measure_view(equations, &views->items[i], state);
 }
 
-static void move(void *state, const double *step, const void *context)
+static void move(void *state, const double *step, [[maybe_unused]] const void *context)
 {
-    (void)context;
     struct transform *pose = state;
     *pose = pose_move(*pose, step);
 }
@@ -148,7 +147,7 @@ static double worst_deviation(const double *covariance, size_t first)
     double trace = rows[0].x + rows[1].y + rows[2].z;
     double minors = vec3_cross(rows[1], rows[2]).x + vec3_cross(rows[2], rows[0]).y +
                     vec3_cross(rows[0], rows[1]).z;
-    double roots[3] = {0};
+    double roots[3] = {};
     gsl_poly_solve_cubic(-trace, minors, -vec3_dot(rows[0], vec3_cross(rows[1], rows[2])),
                          &roots[0], &roots[1], &roots[2]);
     double largest = fmax(roots[0], roots[2]);

@@ -1,12 +1,12 @@
 #include "motherlab/vision/print.h"
 
 // Pages are drawn in millimetres, from the bottom left.
-#define POINTS_PER_MM (72 / 25.4)
-#define A4_SHORT 210.0
-#define A4_LONG 297.0
-#define MARGIN 12.0
-#define FOOTER 14.0 // for the ruler and the instructions
-#define RULER 100.0
+static constexpr double POINTS_PER_MM = 72 / 25.4;
+static constexpr double A4_SHORT = 210.0;
+static constexpr double A4_LONG = 297.0;
+static constexpr double MARGIN = 12.0;
+static constexpr double FOOTER = 14.0; // for the ruler and the instructions
+static constexpr double RULER = 100.0;
 
 struct page {
     double width, height;
@@ -15,7 +15,7 @@ struct page {
 
 static void clear_page(void *page)
 {
-    g_string_free(((struct page *)page)->drawing, TRUE);
+    g_string_free(((struct page *)page)->drawing, true);
 }
 
 // The text is the program's own, and has no brackets or backslashes.
@@ -26,7 +26,7 @@ static void draw_text(GString *drawing, double x, double y, const char *text)
 
 static GString *add_page(GArray *pages, double width, double height, const char *instruction)
 {
-    struct page page = {width, height, g_string_new(NULL)};
+    struct page page = {width, height, g_string_new(nullptr)};
     g_string_append_printf(page.drawing, "%.8f 0 0 %.8f 0 0 cm 0.1 w\n", POINTS_PER_MM,
                            POINTS_PER_MM);
     g_string_append_printf(page.drawing, "%.3f %.3f %.3f 1 re f\n", MARGIN, MARGIN, RULER);
@@ -61,7 +61,7 @@ static void add_marker_pages(GArray *pages, const struct board *marker, int coun
     double height = fmax(A4_LONG, pitch + 2 * MARGIN + FOOTER);
     int columns = MAX((int)((width - 2 * MARGIN) / pitch), 1);
     int rows = MAX((int)((height - 2 * MARGIN - FOOTER) / pitch), 1);
-    GString *drawing = NULL;
+    GString *drawing = nullptr;
     for (int i = 0; i < count; i++) {
         if (i % (columns * rows) == 0)
             drawing = add_page(pages, width, height,
@@ -136,7 +136,7 @@ static GBytes *write_pdf(const GArray *pages)
 
 GBytes *print_boards(const struct cameras_config *config, int count, double face)
 {
-    g_autoptr(GArray) pages = g_array_new(FALSE, FALSE, sizeof(struct page));
+    g_autoptr(GArray) pages = g_array_new(false, false, sizeof(struct page));
     g_array_set_clear_func(pages, clear_page);
     add_marker_pages(pages, &config->marker, count, face * 1000);
     add_calibration_page(pages, &config->calibration_board);

@@ -10,13 +10,13 @@ static const struct setting camera_settings[] = {
      .help = "What messages and the calibration call this camera."},
     {SETTING(struct camera_config, "address", address, SETTING_TEXT),
      .help = "v4l2: and a device under /dev/v4l/by-path or /dev/v4l/by-id, or unix: and a socket."},
-    {0},
+    {},
 };
 
 static const struct setting camera_item = {SETTING_ITEM(struct camera_config, SETTING_SECTION),
                                            .settings = camera_settings};
 
-static const char *const format_names[] = {"mjpeg", "yuyv", NULL};
+static const char *const format_names[] = {"mjpeg", "yuyv", nullptr};
 
 static const struct setting mode_settings[] = {
     {SETTING(struct camera_mode, "width", width, SETTING_INT), .fallback = "1280", .low = 64,
@@ -31,7 +31,7 @@ static const struct setting mode_settings[] = {
      .fallback = "8ms", .low = 0.0001, .high = 1, .help = "The fixed exposure time."},
     {SETTING(struct camera_mode, "focus", focus, SETTING_INT), .fallback = "0", .low = 0,
      .high = 65535, .help = "The fixed focus, in the camera's own steps, if it has a motor."},
-    {0},
+    {},
 };
 
 // clang-format off
@@ -45,8 +45,8 @@ static const struct setting mode_settings[] = {
      .help = "Side of one square, as printed."}
 // clang-format on
 
-static const struct setting marker_settings[] = {BOARD_SETTINGS("4", "5", "9mm"), {0}};
-static const struct setting calibration_board_settings[] = {BOARD_SETTINGS("9", "6", "24mm"), {0}};
+static const struct setting marker_settings[] = {BOARD_SETTINGS("4", "5", "9mm"), {}};
+static const struct setting calibration_board_settings[] = {BOARD_SETTINGS("9", "6", "24mm"), {}};
 
 const struct setting cameras_settings[] = {
     {SETTING(struct cameras_config, "devices", devices, SETTING_LIST), .item = &camera_item,
@@ -67,7 +67,7 @@ const struct setting cameras_settings[] = {
      .help = "A camera that sends no usable frame for this long is lost."},
     {SETTING(struct cameras_config, "record_paths", record_paths, SETTING_BOOL), .fallback = "true",
      .help = "Whether the child is followed through each trial, and its path recorded."},
-    {0},
+    {},
 };
 
 static bool check_board(const struct board *board, const struct node *node, struct error *error)

@@ -51,7 +51,7 @@ static bool overlooks(const struct fusion *fusion, const GArray *markers, unsign
 
 struct verdict fusion_judge(const struct fusion *fusion, const GArray *markers)
 {
-    struct verdict verdict = {0};
+    struct verdict verdict = {};
     int count = fusion->calibration->count;
     for (int camera = 0; camera < count; camera++) {
         unsigned party = allies(markers, camera);

@@ -76,7 +76,7 @@ struct fixture *fixture_new(const char *arm_keys, const char *controller_keys)
     };
     fixture->controller = controller_new(fixture->loop, setup, &fixture->error);
     assert_ok(fixture->controller, fixture->error);
-    fixture->arm = arm_new(fixture->loop, &fixture->settings, NULL);
+    fixture->arm = arm_new(fixture->loop, &fixture->settings, nullptr);
     return fixture;
 }
 
@@ -94,7 +94,7 @@ void fixture_free(struct fixture *fixture)
 void fixture_restart_daemon(struct fixture *fixture)
 {
     arm_free(fixture->arm);
-    fixture->arm = arm_new(fixture->loop, &fixture->settings, NULL);
+    fixture->arm = arm_new(fixture->loop, &fixture->settings, nullptr);
 }
 
 void fixture_inject_later(struct fixture *fixture, double delay_s, enum controller_fault fault,
@@ -121,7 +121,7 @@ struct transform fixture_tool(struct fixture *fixture)
 struct transform tool_down(double x, double y, double z, double yaw_deg)
 {
     const struct transform down =
-        transform_from_rotation_vector((struct vec3){0}, (struct vec3){M_PI, 0, 0});
+        transform_from_rotation_vector((struct vec3){}, (struct vec3){M_PI, 0, 0});
     return transform_compose(transform_from_yaw((struct vec3){x, y, z}, radians(yaw_deg - 90)),
                              down);
 }
@@ -156,7 +156,7 @@ static GPtrArray *switch_settings(void)
     const struct setting *section = controller_settings_table;
     while (strcmp(section->name, "switches") != 0)
         section++;
-    GPtrArray *flips = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    GPtrArray *flips = g_ptr_array_new_null_terminated(0, g_free, true);
     for (const struct setting *row = section->settings; row->name; row++) {
         if (row->type == SETTING_BOOL)
             g_ptr_array_add(flips,
@@ -174,12 +174,12 @@ int run_under_every_switch(const struct scenario *scenarios, size_t count)
 {
     g_autoptr(GPtrArray) switches = switch_settings();
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(struct CMUnitTest));
+    g_autoptr(GArray) tests = g_array_new(false, false, sizeof(struct CMUnitTest));
     for (const struct scenario *scenario = scenarios; scenario < scenarios + count; scenario++) {
         for (const char *const *model = arm_model_names; *model; model++) {
             if (scenario->only_model && strcmp(scenario->only_model, *model) != 0)
                 continue;
-            const bool each_alone = model[1] == NULL;
+            const bool each_alone = model[1] == nullptr;
             for (guint i = 0; i < switches->len; i += each_alone ? 1 : switches->len - 1) {
                 struct variant *variant = g_new(struct variant, 1);
                 *variant = (struct variant){*model, switches->pdata[i]};
@@ -193,5 +193,5 @@ int run_under_every_switch(const struct scenario *scenarios, size_t count)
         }
     }
     return _cmocka_run_group_tests("scenarios", &g_array_index(tests, struct CMUnitTest, 0),
-                                   tests->len, NULL, NULL);
+                                   tests->len, nullptr, nullptr);
 }

@@ -52,13 +52,10 @@ struct arm_load cube_load(void);
 struct scenario {
     const char *name;
     void (*run)(void **state); // *state is the fixture
-    const char *only_model;    // or NULL
+    const char *only_model;    // or null
 };
 
-#define SCENARIO(function)                                                                         \
-    {                                                                                              \
-#function, function, NULL                                                                  \
-    }
+#define SCENARIO(function) {#function, function, nullptr}
 
 // Runs each on both models with the usual switches and with all of them flipped, and on the UR5e,
 // which every switch bears on, with each one flipped alone.

@@ -9,8 +9,8 @@
 static GHashTable *load_vectors(const char *file, size_t hex_column)
 {
     g_autofree char *path = reference_path(file);
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
     GHashTable *vectors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
@@ -18,7 +18,7 @@ static GHashTable *load_vectors(const char *file, size_t hex_column)
         g_auto(GStrv) cells = g_strsplit(lines[i], "\t", 0);
         GByteArray *bytes = g_byte_array_new();
         for (const char *hex = cells[hex_column]; *hex; hex += 2)
-            wire_put(bytes, g_ascii_strtoull((char[]){hex[0], hex[1], 0}, NULL, 16), 1);
+            wire_put(bytes, g_ascii_strtoull((char[]){hex[0], hex[1], 0}, nullptr, 16), 1);
         if (strstr(lines[i], "LENGTH FIELD IS WRONG"))
             bytes->data[bytes->data[1] ? 1 : 3] += 2;
         g_hash_table_insert(vectors, g_strdup(cells[0]), g_byte_array_free_to_bytes(bytes));
@@ -30,7 +30,8 @@ static struct wire vector(GHashTable *vectors, const char *name)
 {
     GBytes *bytes = g_hash_table_lookup(vectors, name);
     assert_non_null(bytes);
-    return (struct wire){.bytes = g_bytes_get_data(bytes, NULL), .left = g_bytes_get_size(bytes)};
+    return (struct wire){.bytes = g_bytes_get_data(bytes, nullptr),
+                         .left = g_bytes_get_size(bytes)};
 }
 
 static struct wire_frame frame_of(struct wire wire, enum framing framing)
@@ -155,9 +156,8 @@ static void check_data(GByteArray *out, GHashTable *vectors)
     }
 }
 
-static void rtde_matches_every_published_vector(void **state)
+static void rtde_matches_every_published_vector([[maybe_unused]] void **state)
 {
-    (void)state;
     GHashTable *vectors = load_vectors("arm/rtde_vectors.tsv", 3);
     g_autoptr(GByteArray) out = g_byte_array_new();
     assert_int_equal(g_hash_table_size(vectors), 23);
@@ -179,9 +179,8 @@ static struct primary_message decode_and_encode(GHashTable *vectors, const char 
     return message;
 }
 
-static void primary_matches_every_published_vector(void **state)
+static void primary_matches_every_published_vector([[maybe_unused]] void **state)
 {
-    (void)state;
     GHashTable *vectors = load_vectors("arm/primary_vectors.tsv", 1);
     struct primary_message message = decode_and_encode(vectors, "version_message");
     assert_string_equal(message.title, "URControl");
@@ -198,9 +197,8 @@ static void primary_matches_every_published_vector(void **state)
     g_hash_table_unref(vectors);
 }
 
-static void random_data_survives_the_wire(void **state)
+static void random_data_survives_the_wire([[maybe_unused]] void **state)
 {
-    (void)state;
     gsl_rng *random = random_stream(1, "rtde data", 0);
     for (int round = 0; round < 500; round++) {
         struct rtde_recipe recipe = {.id = 7, .count = 1 + gsl_rng_uniform_int(random, 20)};
@@ -226,9 +224,8 @@ static void random_data_survives_the_wire(void **state)
     gsl_rng_free(random);
 }
 
-static void odd_messages_are_read_or_refused(void **state)
+static void odd_messages_are_read_or_refused([[maybe_unused]] void **state)
 {
-    (void)state;
     struct wire_frame frame;
     assert_int_equal(wire_frame_decode(&frame, FRAMING_RTDE, (const uint8_t *)"\0\2U", 3),
                      FRAME_MALFORMED);
@@ -271,5 +268,5 @@ int main(void)
         cmocka_unit_test(random_data_survives_the_wire),
         cmocka_unit_test(odd_messages_are_read_or_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

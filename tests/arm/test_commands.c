@@ -1,7 +1,7 @@
 // What the arm does when nothing is wrong with the controller.
 #include "fixture.h"
 
-static const struct arm_move usual = {0};
+static const struct arm_move usual = {};
 
 static void assert_at(struct fixture *f, struct transform target)
 {
@@ -212,9 +212,8 @@ static void a_new_daemon_finds_the_load_still_held(void **state)
     assert_int_equal(controller_truth(f->controller).moves, 1);
 }
 
-static void works_on_every_generation_of_software(void **state)
+static void works_on_every_generation_of_software([[maybe_unused]] void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"model: ur5", "software: 3.3.4"}, // RTDE version 1, and the lower registers only
         {"model: ur5", "software: 3.9.0"},
@@ -230,9 +229,8 @@ static void works_on_every_generation_of_software(void **state)
     }
 }
 
-static void old_software_gives_a_true_pose_only_under_our_program(void **state)
+static void old_software_gives_a_true_pose_only_under_our_program([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("", "software: 3.12.2");
     struct arm_state now;
     assert_ok(arm_read(&now, f->arm, &f->error), f->error);
@@ -243,9 +241,8 @@ static void old_software_gives_a_true_pose_only_under_our_program(void **state)
     fixture_free(f);
 }
 
-static void settings_that_do_not_fit_the_controller_are_named(void **state)
+static void settings_that_do_not_fit_the_controller_are_named([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("registers: upper", "software: 3.8");
     assert_fails(f, arm_start(f->arm, &f->error), ERROR_STOP, "output_int_register_24");
     f->settings.registers = ARM_REGISTERS_AUTO;
@@ -254,9 +251,8 @@ static void settings_that_do_not_fit_the_controller_are_named(void **state)
     fixture_free(f);
 }
 
-static void the_chosen_pins_are_the_ones_that_switch(void **state)
+static void the_chosen_pins_are_the_ones_that_switch([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("pins: {heater: configurable_5, glue_ready: tool_1}", "");
     struct arm_state now;
     controller_set_input(f->controller, ARM_PIN_TOOL_0 + 1, true);
@@ -267,9 +263,8 @@ static void the_chosen_pins_are_the_ones_that_switch(void **state)
     fixture_free(f);
 }
 
-static void bad_settings_are_refused(void **state)
+static void bad_settings_are_refused([[maybe_unused]] void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"{address: a, pins: {valve: standard_1}}",
          "pins.valve and pins.heater are both on standard_1"},
@@ -313,5 +308,5 @@ int main(void)
         cmocka_unit_test(bad_settings_are_refused),
     };
     const int failures = run_under_every_switch(scenarios, G_N_ELEMENTS(scenarios));
-    return failures + cmocka_run_group_tests(tests, NULL, NULL) > 0;
+    return failures + cmocka_run_group_tests(tests, nullptr, nullptr) > 0;
 }

@@ -6,7 +6,7 @@
 #include "motherlab/arm/rtde.h"
 #include "motherlab/base/socket.h"
 
-static const struct arm_move usual = {0};
+static const struct arm_move usual = {};
 
 static int connect_to(struct fixture *f, enum arm_port port)
 {
@@ -27,14 +27,14 @@ static char *converse(struct fixture *f, enum arm_port port, const void *request
     loop_sleep(f->loop, duration_s);
     const ssize_t count = read(fd, bytes, sizeof bytes);
     close(fd);
-    GString *types = g_string_new(NULL);
+    GString *types = g_string_new(nullptr);
     struct wire_frame frame;
     for (ssize_t at = 0; at < count; at += (ssize_t)frame.size) {
         assert_int_equal(wire_frame_decode(&frame, framing, bytes + at, (size_t)(count - at)),
                          FRAME_COMPLETE);
         g_string_append_c(types, (char)frame.type);
     }
-    return g_string_free(types, FALSE);
+    return g_string_free(types, false);
 }
 
 static void expect_rtde(const char *switches, double rate_hz, const char *expected)
@@ -50,18 +50,16 @@ static void expect_rtde(const char *switches, double rate_hz, const char *expect
     fixture_free(f);
 }
 
-static void the_rtde_switches_change_what_clients_see(void **state)
+static void the_rtde_switches_change_what_clients_see([[maybe_unused]] void **state)
 {
-    (void)state;
     expect_rtde("", 180, "VSOSUUUUUU");
     expect_rtde("switches: {rate_rounds_down: false}", 180, "VSOSUUUU");
     expect_rtde("", 501, "VSMS");
     expect_rtde("switches: {closes_on_bad_request: true}", 501, "VS");
 }
 
-static void errors_reach_the_secondary_port_only_if_switched_on(void **state)
+static void errors_reach_the_secondary_port_only_if_switched_on([[maybe_unused]] void **state)
 {
-    (void)state;
     for (size_t on = 0; on <= 1; on++) {
         struct fixture *f = fixture_new("", on ? "switches: {errors_on_secondary: true}" : "");
         g_autofree char *types = converse(f, ARM_PORT_SECONDARY, "txtmsg(1)\n", 10, 0.1);
@@ -77,9 +75,8 @@ static void expect_reply(struct fixture *f, const char *command, const char *exp
     assert_contains(reply, expected);
 }
 
-static void the_dashboard_powers_unlocks_and_resumes(void **state)
+static void the_dashboard_powers_unlocks_and_resumes([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("", "powered: false");
     expect_reply(f, "is in remote control", "could not understand");
     expect_reply(f, "power on", "Powering on");
@@ -103,9 +100,8 @@ static void the_dashboard_powers_unlocks_and_resumes(void **state)
     fixture_free(f);
 }
 
-static void an_unchecked_line_through_the_base_is_a_protective_stop(void **state)
+static void an_unchecked_line_through_the_base_is_a_protective_stop([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("", "");
     static const char across[] = "movel(p[-0.48, -0.1, 0.43, 2.2214, -2.2214, 0])\n";
     g_free(converse(f, ARM_PORT_PRIMARY, across, strlen(across), 10));
@@ -113,9 +109,8 @@ static void an_unchecked_line_through_the_base_is_a_protective_stop(void **state
     fixture_free(f);
 }
 
-static void the_room_hears_as_often_as_it_asks(void **state)
+static void the_room_hears_as_often_as_it_asks([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("", "");
     f->room_allowance = 0.02;
     assert_ok(arm_move_to(f->arm, tool_down(0.2, -0.6, 0.1, 90), usual, &f->error), f->error);
@@ -126,9 +121,8 @@ static void the_room_hears_as_often_as_it_asks(void **state)
     fixture_free(f);
 }
 
-static void uneventful_cycles_are_skipped(void **state)
+static void uneventful_cycles_are_skipped([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("model: ur5e", "");
     loop_sleep(f->loop, 3600);
     assert_between((double)controller_truth(f->controller).cycles_run, 0, 1);
@@ -137,9 +131,8 @@ static void uneventful_cycles_are_skipped(void **state)
     fixture_free(f);
 }
 
-static void a_saved_controller_comes_back_at_rest(void **state)
+static void a_saved_controller_comes_back_at_rest([[maybe_unused]] void **state)
 {
-    (void)state;
     struct fixture *f = fixture_new("", "");
     const struct transform pose = tool_down(0.3, -0.4, 0.2, 30);
     assert_ok(arm_move_to(f->arm, pose, usual, &f->error), f->error);
@@ -176,5 +169,5 @@ int main(void)
         cmocka_unit_test(uneventful_cycles_are_skipped),
         cmocka_unit_test(a_saved_controller_comes_back_at_rest),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@
 #include "motherlab/base/socket.h"
 #include "primary_link.h"
 
-static const struct arm_move usual = {0};
+static const struct arm_move usual = {};
 
 // About 4 s from home, straight and level.
 static bool move_across(struct fixture *f, bool with_glue)
@@ -166,7 +166,7 @@ static void fault_4_a_second_daemon_can_look_but_not_command(void **state)
     struct fixture *f = *state;
     struct arm_state now;
     start_hot(f);
-    struct arm *second = arm_new(f->loop, &f->settings, NULL);
+    struct arm *second = arm_new(f->loop, &f->settings, nullptr);
     assert_ok(arm_read(&now, second, &f->error), f->error);
     assert_fails(f, arm_start(second, &f->error), ERROR_PERSON, "another RTDE client");
     arm_free(second);
@@ -366,8 +366,8 @@ static void fault_11_two_movers_or_a_kill_without_a_stop(void **state)
     const char *const opening =
         "def wrong():\n thread away():\n  movej([2, -1.5, 1.5, -1.5, -1.5, 0])\n"
         " end\n handle = run away()\n sleep(0.5)\n";
-    g_autofree char *two_movers = g_strconcat(opening, " stopj(2)\n sleep(100)\nend\n", NULL);
-    g_autofree char *no_stop = g_strconcat(opening, " kill handle\n sleep(100)\nend\n", NULL);
+    g_autofree char *two_movers = g_strconcat(opening, " stopj(2)\n sleep(100)\nend\n", nullptr);
+    g_autofree char *no_stop = g_strconcat(opening, " kill handle\n sleep(100)\nend\n", nullptr);
     upload(f, two_movers);
     loop_sleep(f->loop, 1);
     assert_false(controller_truth(f->controller).program_running);

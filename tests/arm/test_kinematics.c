@@ -13,9 +13,8 @@ static struct joints random_joints(gsl_rng *random)
     return joints;
 }
 
-static void both_tables_give_the_simulators_start_pose(void **state)
+static void both_tables_give_the_simulators_start_pose([[maybe_unused]] void **state)
 {
-    (void)state;
     const struct joints start = {{-1.6007, -1.7271, -2.203, -0.808, 1.5951, -0.031}};
     const double poses[][POSE_SIZE] = {
         [ARM_UR5] = {-0.1201131, -0.4317631, 0.1460726, -0.0012214, 3.1162765, 0.0388919},
@@ -30,7 +29,7 @@ static void both_tables_give_the_simulators_start_pose(void **state)
 // The payload of one sub-package of a primary-port state frame.
 static struct wire package_of(struct wire frame, uint8_t type)
 {
-    struct wire_frame package = {0};
+    struct wire_frame package = {};
     do {
         wire_take(&frame, package.size);
         assert_int_equal(wire_frame_decode(&package, FRAMING_PRIMARY, frame.bytes, frame.left),
@@ -39,14 +38,13 @@ static struct wire package_of(struct wire frame, uint8_t type)
     return package.payload;
 }
 
-static void it_agrees_with_a_state_frame_from_ursim(void **state)
+static void it_agrees_with_a_state_frame_from_ursim([[maybe_unused]] void **state)
 {
-    (void)state;
     g_autofree char *path = reference_path("arm/ursim_5.8_ur5e_robot_state.bin");
-    g_autofree char *bytes = NULL;
+    g_autofree char *bytes = nullptr;
     gsize size;
     struct wire_frame frame;
-    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    assert_true(g_file_get_contents(path, &bytes, &size, nullptr));
     assert_int_equal(wire_frame_decode(&frame, FRAMING_PRIMARY, (uint8_t *)bytes, size),
                      FRAME_COMPLETE);
 
@@ -80,15 +78,15 @@ static void read_six(double values[6], char **header, char **row, const char *fi
         row++;
     }
     for (size_t i = 0; i < 6; i++)
-        values[i] = g_ascii_strtod(row[i], NULL);
+        values[i] = g_ascii_strtod(row[i], nullptr);
 }
 
 // The worst errors over a recording, in millimetres and degrees.
 static void compare_recording(double *position_mm, double *rotation_deg, const char *file)
 {
     g_autofree char *path = reference_path(file);
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
     g_auto(GStrv) header = g_strsplit(lines[0], " ", 0);
     *position_mm = *rotation_deg = 0;
@@ -106,9 +104,8 @@ static void compare_recording(double *position_mm, double *rotation_deg, const c
     }
 }
 
-static void it_is_within_calibration_of_real_arms(void **state)
+static void it_is_within_calibration_of_real_arms([[maybe_unused]] void **state)
 {
-    (void)state;
     double position_mm;
     double rotation_deg;
     compare_recording(&position_mm, &rotation_deg, "arm/ur5e_real_idle_10hz.csv");
@@ -119,9 +116,8 @@ static void it_is_within_calibration_of_real_arms(void **state)
     assert_near(rotation_deg, 0.47, 0.02);
 }
 
-static void the_inverse_undoes_the_forward(void **state)
+static void the_inverse_undoes_the_forward([[maybe_unused]] void **state)
 {
-    (void)state;
     gsl_rng *random = random_stream(1, "inverse", 0);
     for (int round = 0; round < 5000; round++) {
         const enum arm_model model = round % 2 ? ARM_UR5 : ARM_UR5E;
@@ -141,9 +137,9 @@ static void the_inverse_undoes_the_forward(void **state)
     gsl_rng_free(random);
     struct joints none;
     assert_false(
-        kinematics_inverse(&none, ARM_UR5, transform_translation(1.1, 0, 0.3), (struct joints){0}));
+        kinematics_inverse(&none, ARM_UR5, transform_translation(1.1, 0, 0.3), (struct joints){}));
     assert_false(
-        kinematics_inverse(&none, ARM_UR5, transform_translation(0, 0, 0.5), (struct joints){0}));
+        kinematics_inverse(&none, ARM_UR5, transform_translation(0, 0, 0.5), (struct joints){}));
 }
 
 static double jacobian_determinant(struct joints joints)
@@ -163,9 +159,8 @@ static double jacobian_determinant(struct joints joints)
     return gsl_linalg_LU_det(&matrix.matrix, sign);
 }
 
-static void the_posture_factors_the_jacobian(void **state)
+static void the_posture_factors_the_jacobian([[maybe_unused]] void **state)
 {
-    (void)state;
     gsl_rng *random = random_stream(1, "jacobian", 0);
     for (int round = 0; round < 200; round++) {
         const struct joints joints = random_joints(random);
@@ -177,9 +172,8 @@ static void the_posture_factors_the_jacobian(void **state)
     gsl_rng_free(random);
 }
 
-static void no_point_travels_farther_than_the_sweep(void **state)
+static void no_point_travels_farther_than_the_sweep([[maybe_unused]] void **state)
 {
-    (void)state;
     gsl_rng *random = random_stream(1, "sweep", 0);
     const struct vec3 point = {0.1, 0.2, 0.2};
     for (int round = 0; round < 6000; round++) {
@@ -204,5 +198,5 @@ int main(void)
         cmocka_unit_test(the_posture_factors_the_jacobian),
         cmocka_unit_test(no_point_travels_farther_than_the_sweep),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -203,5 +203,5 @@ int main(void)
                                         tear_down),
         cmocka_unit_test_setup_teardown(no_accepted_move_comes_near_anything, set_up, tear_down),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,7 +6,7 @@ enum { ROUNDS = 40 };
 
 static bool give_command(struct fixture *f, gsl_rng *random, struct transform target)
 {
-    const struct arm_move usual = {0};
+    const struct arm_move usual = {};
     bool touched;
     switch (gsl_rng_uniform_int(random, 4)) {
     case 0:

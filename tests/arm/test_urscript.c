@@ -6,25 +6,25 @@
 static const char *note(struct script_call *call)
 {
     g_string_append_printf(call->host, "%.9g ", call->arguments[0].number);
-    return NULL;
+    return nullptr;
 }
 
 static const char *wait_for(struct script_call *call)
 {
     call->wait_cycles = (int64_t)call->arguments[0].number;
-    return NULL;
+    return nullptr;
 }
 
 static const struct script_builtin builtins[] = {
     {"note", "value", "a", note},
     {"wait", "cycles", "i", wait_for},
-    {0},
+    {},
 };
 
 // What the text notes, then the cycle in which it ends or where and why it fails.
 static void expect(const char *text, bool single_floats, const char *expected)
 {
-    g_autoptr(GString) notes = g_string_new(NULL);
+    g_autoptr(GString) notes = g_string_new(nullptr);
     struct script_fault fault;
     enum machine_status status = MACHINE_FAILED;
     int64_t cycle = 0;
@@ -49,9 +49,8 @@ static void expect_all(const char *const cases[][2], size_t count)
         expect(cases[i][0], false, cases[i][1]);
 }
 
-static void expressions_and_statements(void **state)
+static void expressions_and_statements([[maybe_unused]] void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"note(1 + 2 * 3 - -4)\nnote(10 - 3 - 2)\nnote(7 % 4 + .5e1)", "11 5 8 end 0"},
         {"note(not 1 > 2 and True)\nnote(True or True and False)\nnote(True xor True)",
@@ -72,9 +71,8 @@ static void expressions_and_statements(void **state)
     expect("note(0.1)\nnote(16777217)", true, "0.100000001 16777217 end");
 }
 
-static void scopes(void **state)
+static void scopes([[maybe_unused]] void **state)
 {
-    (void)state;
     expect("def main():\n shared = 1\n kept = 1\n"
            " def f():\n  shared = 2\n  local kept = 2\n  global made = 3\n  own = 4\n end\n"
            " f()\n note(shared)\n note(kept)\n note(made)\nend\n",
@@ -83,9 +81,8 @@ static void scopes(void **state)
            "5:7 compile_error_name_not_found:own:");
 }
 
-static void threads(void **state)
+static void threads([[maybe_unused]] void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"thread t():\n note(1)\n wait(5)\n note(2)\nend\nh = run t()\nnote(0)\njoin h\nnote(3)",
          "0 1 2 3 end 5"},
@@ -98,9 +95,8 @@ static void threads(void **state)
     expect_all(cases, G_N_ELEMENTS(cases));
 }
 
-static void mistakes_are_reported_with_their_place(void **state)
+static void mistakes_are_reported_with_their_place([[maybe_unused]] void **state)
 {
-    (void)state;
     static const char *const cases[][2] = {
         {"note(1)\nif False:\n txtmsg(1)\nend", "3:2 compile_error_name_not_found:txtmsg:"},
         {"note(1, 2)", "1:1 compile_error_wrong_arguments"},
@@ -118,13 +114,12 @@ static void mistakes_are_reported_with_their_place(void **state)
     expect_all(cases, G_N_ELEMENTS(cases));
     expect("while True:\nend", false, "1:");
     g_autofree char *brackets = g_strnfill(100000, '(');
-    g_autofree char *deep = g_strconcat("x = ", brackets, NULL);
+    g_autofree char *deep = g_strconcat("x = ", brackets, nullptr);
     expect(deep, false, "1:204 syntax_error: nested too deeply");
 }
 
-static void our_program_is_laid_out_as_the_controller_needs(void **state)
+static void our_program_is_laid_out_as_the_controller_needs([[maybe_unused]] void **state)
 {
-    (void)state;
     struct arm_settings settings;
     struct document *document = arm_settings_of(&settings, "");
     g_autofree char *text = program_text(&settings, 24, 1);
@@ -137,9 +132,8 @@ static void our_program_is_laid_out_as_the_controller_needs(void **state)
     document_free(document);
 }
 
-static void functions_of_later_software_do_not_compile(void **state)
+static void functions_of_later_software_do_not_compile([[maybe_unused]] void **state)
 {
-    (void)state;
     const char *const later[] = {"get_inverse_kin_has_solution",
                                  "set_target_payload",
                                  "get_forward_kin",
@@ -148,7 +142,7 @@ static void functions_of_later_software_do_not_compile(void **state)
                                  "tool_contact"};
     for (size_t i = 0; i < G_N_ELEMENTS(later); i++) {
         struct script_fault fault;
-        g_autofree char *text = g_strconcat(later[i], "()\n", NULL);
+        g_autofree char *text = g_strconcat(later[i], "()\n", nullptr);
         struct script *script = script_parse(text, strlen(text), &fault);
         assert_false(script_link(script, controller_builtins, &fault));
         assert_contains(fault.text, "compile_error_name_not_found");
@@ -166,5 +160,5 @@ int main(void)
         cmocka_unit_test(our_program_is_laid_out_as_the_controller_needs),
         cmocka_unit_test(functions_of_later_software_do_not_compile),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

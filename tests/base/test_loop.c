@@ -27,7 +27,7 @@ static void write_mark(void *context)
 static void timers_fire_by_time_then_in_the_order_set(void **state)
 {
     struct loop *loop = loop_new(simulated);
-    g_autoptr(GString) order = g_string_new(NULL);
+    g_autoptr(GString) order = g_string_new(nullptr);
     struct mark marks[5];
     struct loop_timer *timers[5];
     const double times_s[] = {5000, 200, 200, 300, 9000};
@@ -122,12 +122,12 @@ static void a_peer_that_does_not_read_is_cut_off(void **state)
 static void sockets_connect_by_address(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *file = g_strconcat("unix:", folder, "/socket", NULL);
-    g_autofree char *abstract = g_strconcat("unix:@", folder, NULL);
+    g_autofree char *file = g_strconcat("unix:", folder, "/socket", nullptr);
+    g_autofree char *abstract = g_strconcat("unix:@", folder, nullptr);
     const char *const addresses[] = {"tcp:127.0.0.1:0", file, abstract};
-    struct loop *loop = loop_new((struct loop_clock){0});
+    struct loop *loop = loop_new((struct loop_clock){});
     for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
-        struct error error = {0};
+        struct error error = {};
         struct end server = {.loop = loop};
         struct listener *listener = listener_new(loop, addresses[i], open_end, &server, &error);
         assert_ok(listener, error);
@@ -142,7 +142,7 @@ static void sockets_connect_by_address(void **state)
         assert_contains(error.text, "in use");
         listener_free(listener);
     }
-    struct error error = {0};
+    struct error error = {};
     assert_int_equal(socket_connect(loop, file, INFINITY, &error), -1);
     assert_int_equal(error.kind, ERROR_RETRY);
     assert_int_equal(socket_connect(loop, "tcp:127.0.0.1", INFINITY, &error), -1);
@@ -164,7 +164,7 @@ static void wait_for_pulses(void *pulses)
 
 static void the_loop_keeps_turning_while_work_runs(void **state)
 {
-    struct loop *loop = loop_new((struct loop_clock){0});
+    struct loop *loop = loop_new((struct loop_clock){});
     atomic_int pulses = 0;
     loop_set_pulse(loop, 0.001, count_pulse, &pulses);
     loop_work(loop, wait_for_pulses, &pulses);
@@ -185,7 +185,7 @@ static void a_paced_clock_does_not_outrun_its_speed(void **state)
 static void a_signal_requests_the_stop(void **state)
 {
     struct stop *stop = stop_new_on_signals();
-    struct loop *loop = loop_new((struct loop_clock){0});
+    struct loop *loop = loop_new((struct loop_clock){});
     assert_false(stop_requested(stop));
     kill(getpid(), SIGTERM);
     assert_true(loop_await_fd(loop, stop_fd(stop), POLLIN, loop_now(loop) + 30));
@@ -205,5 +205,5 @@ int main(void)
         cmocka_unit_test(a_paced_clock_does_not_outrun_its_speed),
         cmocka_unit_test(a_signal_requests_the_stop),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,20 +16,20 @@ struct squares {
 static GBytes *square(void *context, GBytes *input, struct error *error)
 {
     const struct squares *squares = context;
-    int number = *(const int *)g_bytes_get_data(input, NULL), result = number * number;
+    int number = *(const int *)g_bytes_get_data(input, nullptr), result = number * number;
     if (squares->meeting && number < THREADS)
         pthread_barrier_wait(squares->meeting);
     if (number != squares->fails_at)
         return g_bytes_new(&result, sizeof result);
     error_set(error, ERROR_WAIT, "no square of %d", number);
-    return NULL;
+    return nullptr;
 }
 
 static bool take(void *context, size_t index, GBytes *result, struct error *error)
 {
     struct squares *squares = context;
     assert_true(pthread_equal(pthread_self(), squares->caller));
-    squares->results[index] = *(const int *)g_bytes_get_data(result, NULL);
+    squares->results[index] = *(const int *)g_bytes_get_data(result, nullptr);
     return ++squares->taken != squares->refuses_at || error_set(error, ERROR_STOP, "enough");
 }
 
@@ -47,7 +47,7 @@ static bool map(struct parallel *parallel, struct squares *squares, size_t count
 static void items_run_at_once_and_each_comes_back(void **state)
 {
     pthread_barrier_t meeting;
-    pthread_barrier_init(&meeting, NULL, THREADS);
+    pthread_barrier_init(&meeting, nullptr, THREADS);
     struct squares squares = {.fails_at = -1, .meeting = &meeting};
     struct error error;
     struct parallel *parallel = parallel_open(THREADS, square, &squares, &error);
@@ -89,5 +89,5 @@ int main(void)
         cmocka_unit_test(items_run_at_once_and_each_comes_back),
         cmocka_unit_test(a_failure_ends_the_map_and_leaves_nothing_behind),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,12 +20,12 @@ struct sample {
     struct setting_list joints;
 };
 
-static const char *const colours[] = {"red", "green", NULL};
+static const char *const colours[] = {"red", "green", nullptr};
 static const struct setting glue_settings[] = {
     {SETTING(struct glue, "bond", bond_s, SETTING_NUMBER), .unit = "s", .fallback = "5min",
      .low = 1, .high = 3600},
     {SETTING(struct glue, "heated", heated, SETTING_BOOL), .fallback = "true"},
-    {0},
+    {},
 };
 static const struct setting joint_item = {SETTING_ITEM(struct glue, SETTING_SECTION),
                                           .settings = glue_settings};
@@ -42,15 +42,15 @@ static const struct setting sample_settings[] = {
      .fallback = "red"},
     {SETTING(struct sample, "glue", glue, SETTING_SECTION), .settings = glue_settings},
     {SETTING(struct sample, "joints", joints, SETTING_LIST), .item = &joint_item, .fallback = "[]"},
-    {0},
+    {},
 };
 
 // The settings as JSON, or the error's text.
 static char *outcome(const char *text, size_t size, const char *assignment)
 {
-    struct error error = {0};
+    struct error error = {};
     struct sample sample;
-    char *result = NULL;
+    char *result = nullptr;
     struct document *document = document_parse("a.yaml", "/lab", text, size, &error);
     if (document && (!assignment || document_set(document, assignment, &error)) &&
         settings_read(&sample, sample_settings, document_root(document), &error)) {
@@ -74,7 +74,7 @@ static void expect_with(const char *text, const char *assignment, const char *pa
 
 static void expect(const char *text, const char *part)
 {
-    expect_with(text, NULL, part);
+    expect_with(text, nullptr, part);
 }
 
 static void defaults_fill_what_is_left_out(void **state)
@@ -88,7 +88,8 @@ static void resolved_settings_read_back_the_same(void **state)
 {
     const char *text = "budget: 0.1h\nfile: ../x\nlimit: 0\ntarget: [1.1mm, -3cm]\ncolour: green\n"
                        "joints: [{bond: 1.5min}, {heated: false}]\ntoken: hush\n";
-    char *first = outcome(text, strlen(text), NULL), *second = outcome(first, strlen(first), NULL);
+    char *first = outcome(text, strlen(text), nullptr),
+         *second = outcome(first, strlen(first), nullptr);
     assert_string_equal(first, second);
     assert_contains(first, "\"file\":\"/x\"");
     assert_contains(first, "\"limit\":0");
@@ -113,8 +114,9 @@ static void files_as_people_save_them_read_the_same(void **state)
         expect(forms[i], "\"colour\":\"green\"");
     }
     size_t size = 0;
-    g_autofree char *wide = g_convert("budget: 2s\r\n", -1, "UTF-16", "UTF-8", NULL, &size, NULL);
-    char *result = outcome(wide, size, NULL);
+    g_autofree char *wide =
+        g_convert("budget: 2s\r\n", -1, "UTF-16", "UTF-8", nullptr, &size, nullptr);
+    char *result = outcome(wide, size, nullptr);
     assert_contains(result, "\"budget\":\"2s\"");
     free(result);
 }
@@ -199,7 +201,7 @@ static void files_past_the_limits_are_refused(void **state)
     for (int i = 0; i < DOCUMENT_MAX_NODES; i++)
         g_string_append(many, "1,");
     expect(many->str, "more than 400000 values");
-    struct error error = {0};
+    struct error error = {};
     assert_null(document_load("/dev/zero", &error));
     assert_contains(error.text, "larger than");
     assert_null(document_load("config", &error));
@@ -258,5 +260,5 @@ int main(void)
         cmocka_unit_test(the_schema_follows_the_table),
         cmocka_unit_test(every_number_prints_and_reads_back_exactly),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -63,5 +63,5 @@ int main(void)
         cmocka_unit_test(poses_obey_their_algebra),
         cmocka_unit_test(seeds_are_stable_and_distinct),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

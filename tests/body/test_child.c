@@ -128,5 +128,5 @@ int main(void)
         cmocka_unit_test(the_searched_parameters_span_the_papers_space),
         cmocka_unit_test(the_rear_plate_lags_and_may_swing_by_its_own_amplitude),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

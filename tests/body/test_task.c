@@ -52,5 +52,5 @@ int main(void)
         cmocka_unit_test(the_default_task_fails_at_300),
         cmocka_unit_test(a_dogleg_is_less_efficient_than_a_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static struct stage *stage_of(struct rig *rig)
 
 static int body_of(const struct rig_values *morphology)
 {
-    struct child_values values = rig_child_values(morphology, NULL);
+    struct child_values values = rig_child_values(morphology, nullptr);
     return (int)(values.of[CHILD_ORIENTATION] * 7 + values.of[CHILD_OFFSET] / 5);
 }
 
@@ -92,7 +92,7 @@ static bool trial(struct rig *rig, struct rig_trial_result *result, const struct
         10 + 8 * fabs(of[CHILD_ORIENTATION] - 1) + 0.05 * pow(of[CHILD_OFFSET] - 10, 2) +
         0.1 * pow(of[CHILD_AMPLITUDE] - 26, 2) + 0.02 * pow(of[CHILD_FRONT_ORIGIN] - 100, 2) +
         0.02 * pow(of[CHILD_REAR_ORIGIN] - 80, 2) + noise(rig, "walk", order->number);
-    rig_score(result, &((struct staged_rig *)rig)->options->task, (struct ground_pose){0},
+    rig_score(result, &((struct staged_rig *)rig)->options->task, (struct ground_pose){},
               (struct ground_pose){0.15 - short_mm / 1000, 0, 0});
     result->design_failure = of[CHILD_AMPLITUDE] == 30 && of[CHILD_FRONT_ORIGIN] == 70;
     g_snprintf(result->child, sizeof result->child, "%d", stage->child_of[stage->arena]);
@@ -146,14 +146,14 @@ static struct rig *open_rig(void *context, const struct rig_options *options, st
     return &staged->rig;
 }
 
-const struct rig_opener stage_opener = {open_rig, NULL};
+const struct rig_opener stage_opener = {open_rig, nullptr};
 
 struct stage *stage_new(void)
 {
     struct stage *stage = g_memdup2(&usual, sizeof usual);
     stage->folder = scratch_new();
-    g_autofree char *lab = g_build_filename(stage->folder, "lab.yaml", NULL);
-    assert_true(g_file_set_contents(lab, "", 0, NULL));
+    g_autofree char *lab = g_build_filename(stage->folder, "lab.yaml", nullptr);
+    assert_true(g_file_set_contents(lab, "", 0, nullptr));
     return stage;
 }
 
@@ -166,8 +166,8 @@ void stage_free(struct stage *stage)
 
 bool stage_run_in(struct stage *stage, const char *name, const char *yaml)
 {
-    g_autofree char *text = g_strconcat("rig: {kind: lab, file: lab.yaml}\n", yaml, NULL);
-    g_autofree char *out = g_build_filename(stage->folder, name, NULL);
+    g_autofree char *text = g_strconcat("rig: {kind: lab, file: lab.yaml}\n", yaml, nullptr);
+    g_autofree char *out = g_build_filename(stage->folder, name, nullptr);
     struct document *document =
         document_parse("test.yaml", stage->folder, text, strlen(text), &stage->error);
     assert_ok(document, stage->error);
@@ -230,7 +230,7 @@ int stage_count_events(const struct stage *stage, enum record_event_kind kind)
 char *stage_transcript(const struct stage *stage)
 {
     const struct record *record = stage->record;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     for (size_t i = 0; i < record->trial_count; i++) {
         const struct record_trial *trial = &record->trials[i];
         const struct record_iteration *iteration = &record->iterations[trial->iteration - 1];
@@ -238,5 +238,5 @@ char *stage_transcript(const struct stage *stage)
         g_string_append_printf(text, "%s %s %.17g %.17g\n", design, iteration->reason,
                                trial->fitness, trial->used_s);
     }
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }

@@ -15,7 +15,7 @@ struct stage {
     int stock;     // builds; a refill brings `refill` more
     int refill;
     bool real;
-    // Decides each act, builds and trials counted together from 1. NULL for no faults.
+    // Decides each act, builds and trials counted together from 1. Null for no faults.
     enum error_kind (*fault)(struct stage *stage, int act, bool is_trial);
     int stop_after_act;
 

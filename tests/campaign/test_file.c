@@ -9,7 +9,7 @@
 
 static struct campaign *load(const char *yaml)
 {
-    struct error error = {0};
+    struct error error = {};
     struct campaign *campaign = campaign_load(document_of(yaml), &error);
     assert_ok(campaign, error);
     return campaign;
@@ -24,7 +24,7 @@ static void unload(struct campaign *campaign)
 
 static void assert_levels(const struct campaign *campaign, size_t parameter, const char *expected)
 {
-    json_auto_t *json = json_loads(expected, 0, NULL);
+    json_auto_t *json = json_loads(expected, 0, nullptr);
     assert_true(json_equal(campaign->identity.parameters[parameter].levels, json));
 }
 
@@ -97,7 +97,7 @@ static void decimal_ranges_give_the_numbers_that_a_person_would_write(void **sta
         assert_int_equal(campaign->space.parameters[0].levels, steps + 1);
         for (long i = 0; i <= steps; i++) {
             g_autofree char *text = g_strdup_printf("%lde%d", from + i * step, power);
-            assert_near(campaign->space.parameters[0].values[i], g_ascii_strtod(text, NULL), 0);
+            assert_near(campaign->space.parameters[0].values[i], g_ascii_strtod(text, nullptr), 0);
         }
         unload(campaign);
     }
@@ -142,7 +142,7 @@ static void mistakes_are_refused_where_they_stand(void **state)
         {COMMAND "space: {morphology: {x: 1}, control: {X: 1}}", ":3:39:", "in both"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        struct error error = {0};
+        struct error error = {};
         struct document *document = document_of(cases[i][0]);
         assert_null(campaign_load(document, &error));
         assert_int_equal(error.kind, ERROR_INPUT);
@@ -154,7 +154,7 @@ static void mistakes_are_refused_where_they_stand(void **state)
 
 static void an_override_may_leave_keys_without_effect(void **state)
 {
-    struct error error = {0};
+    struct error error = {};
     struct document *document = document_load("config/paper-mcc.yaml", &error);
     assert_ok(document && document_set(document, "rig.kind=physics", &error) &&
                   document_set(document, "search.mode=mc", &error),
@@ -244,5 +244,5 @@ int main(void)
         cmocka_unit_test(a_confined_campaign_names_no_program_or_record),
         cmocka_unit_test(the_forecast_names_what_ends_the_night_first),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

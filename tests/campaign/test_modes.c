@@ -161,8 +161,8 @@ static void only_the_budget_may_change_and_only_upward(void **state)
     assert_int_equal(stage->error.kind, ERROR_INPUT);
 
     const char *staged = "search: {strategy: random, trials: 1, mode: mc/c, alpha: 0.5}\nbudget: ";
-    g_autofree char *shorter = g_strconcat(staged, "1h", NULL),
-                    *longer = g_strconcat(staged, "2h", NULL);
+    g_autofree char *shorter = g_strconcat(staged, "1h", nullptr),
+                    *longer = g_strconcat(staged, "2h", nullptr);
     assert_ok(stage_run_in(stage, "staged", shorter), stage->error);
     assert_false(stage_run_in(stage, "staged", longer));
     assert_contains(stage->error.text, "cannot change under mc/c");
@@ -200,5 +200,5 @@ int main(void)
         cmocka_unit_test(only_the_budget_may_change_and_only_upward),
         cmocka_unit_test(a_list_runs_as_given_and_scores_a_fall),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

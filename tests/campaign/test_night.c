@@ -50,7 +50,8 @@ static void a_fault_that_stays_needs_a_person(void **state)
     assert_int_equal(stage->record->status.state, RECORD_WAITING);
     assert_true(stage->parks > 0);
     assert_int_equal(database_int(stage->record->db,
-                                  "SELECT length(photo) FROM event WHERE kind = 'request'", NULL),
+                                  "SELECT length(photo) FROM event WHERE kind = 'request'",
+                                  nullptr),
                      5);
 
     assert_false(stage_run(stage, PAPER));
@@ -74,13 +75,13 @@ static void count_request(void *context, const struct rig_request *request)
 
 static char *answer_second_time(void *context)
 {
-    return ++((struct operator_desk *)context)->polls == 1 ? NULL : g_strdup("refilled");
+    return ++((struct operator_desk *)context)->polls == 1 ? nullptr : g_strdup("refilled");
 }
 
 static void the_paper_waits_for_each_refill(void **state)
 {
     struct stage *stage = stage_new();
-    struct operator_desk desk = {0};
+    struct operator_desk desk = {};
     stage->stock = stage->refill = 3;
     stage->hooks = (struct campaign_hooks){
         .asked = count_request, .answer = answer_second_time, .context = &desk};
@@ -105,7 +106,7 @@ static void count_stalls(void *context, const struct campaign_progress *progress
 static void a_wait_is_charged_and_reported_once(void **state)
 {
     struct stage *stage = stage_new();
-    struct operator_desk desk = {0};
+    struct operator_desk desk = {};
     stage->fault = dark_for_a_while;
     stage->hooks = (struct campaign_hooks){.progress = count_stalls, .context = &desk};
     assert_ok(stage_run(stage, SPACE "budget: 3h"), stage->error);
@@ -215,7 +216,7 @@ static void a_night_retests_a_reference_and_rebuilds_its_winner(void **state)
     assert_ok(stage_run(stage, SPACE "budget: 15h\ncosts: {trial: 2min}\nsearch: {confirm: 10}"),
               stage->error);
     const struct record *record = stage->record;
-    const struct record_iteration *reference = NULL;
+    const struct record_iteration *reference = nullptr;
     g_autoptr(GHashTable) children = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < record->trial_count; i++) {
         const struct record_iteration *iteration =
@@ -248,5 +249,5 @@ int main(void)
         cmocka_unit_test(flat_batteries_end_the_night_until_there_is_new_stock),
         cmocka_unit_test(a_night_retests_a_reference_and_rebuilds_its_winner),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

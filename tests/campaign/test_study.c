@@ -10,15 +10,15 @@
 static char *folder_with_campaign(void)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "base.yaml", NULL);
-    assert_true(g_file_set_contents(path, "rig: {kind: physics}\nbudget: 9h\n", -1, NULL));
+    g_autofree char *path = g_build_filename(folder, "base.yaml", nullptr);
+    assert_true(g_file_set_contents(path, "rig: {kind: physics}\nbudget: 9h\n", -1, nullptr));
     return folder;
 }
 
 static struct study_record *run(const char *folder, const char *name, const char *yaml, int jobs,
                                 struct error *error)
 {
-    g_autofree char *out = g_build_filename(folder, name, NULL);
+    g_autofree char *out = g_build_filename(folder, name, nullptr);
     struct document *document = document_parse("study.yaml", folder, yaml, strlen(yaml), error);
     assert_ok(document, *error);
     struct study *study = study_load(document, error);
@@ -27,12 +27,12 @@ static struct study_record *run(const char *folder, const char *name, const char
         study && study_run(&led, study, &(struct study_options){out, jobs, stage_opener}, error);
     study_free(study);
     document_free(document);
-    return done ? study_record_read(out, error) : NULL;
+    return done ? study_record_read(out, error) : nullptr;
 }
 
 static void threads_and_resuming_change_no_result(void **state)
 {
-    struct error error = {0};
+    struct error error = {};
     char *folder = folder_with_campaign();
     struct study_record *alone = run(folder, "alone", STUDY "seeds: 3", 1, &error);
     study_record_free(run(folder, "many", STUDY "seeds: 2", 3, &error));
@@ -67,9 +67,10 @@ static void a_bad_variant_is_refused_before_any_run(void **state)
     };
     char *folder = folder_with_campaign();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        struct error error = {0};
-        g_autofree char *yaml = g_strconcat("campaign: base.yaml\nseeds: 1\n", cases[i][0], NULL);
-        g_autofree char *out = g_build_filename(folder, "out", NULL);
+        struct error error = {};
+        g_autofree char *yaml =
+            g_strconcat("campaign: base.yaml\nseeds: 1\n", cases[i][0], nullptr);
+        g_autofree char *out = g_build_filename(folder, "out", nullptr);
         assert_null(run(folder, "out", yaml, 1, &error));
         assert_contains(error.text, cases[i][1]);
         assert_false(g_file_test(out, G_FILE_TEST_EXISTS));
@@ -83,5 +84,5 @@ int main(void)
         cmocka_unit_test(threads_and_resuming_change_no_result),
         cmocka_unit_test(a_bad_variant_is_refused_before_any_run),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

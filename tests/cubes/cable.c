@@ -48,7 +48,7 @@ void cable_unplug(struct cable *cable)
     close(cable->near_fd);
     unlink(cable->path);
     g_free(cable->path);
-    *cable = (struct cable){0};
+    *cable = (struct cable){};
 }
 
 // libserialport wants an entry in sysfs and modem lines, which a pseudo-terminal lacks. These
@@ -67,9 +67,8 @@ int lstat(const char *file, struct stat *buf)
     return 0;
 }
 
-int __lxstat(int version, const char *file, struct stat *buf)
+int __lxstat([[maybe_unused]] int version, const char *file, struct stat *buf)
 {
-    (void)version;
     return lstat(file, buf);
 }
 

@@ -10,7 +10,7 @@
 enum { NOMINAL_HERTZ = 16000000, SUPPLY_MV = 5000, PORTB = 0x25, MCUSR = 0x54, BORF = 4 };
 
 // simavr takes 11 bit times for a byte and drops what comes faster, so one goes in at each step.
-static const double step_s = 11.0 / 9600;
+static constexpr double step_s = 11.0 / 9600;
 
 const char *__lsan_default_suppressions(void)
 {
@@ -113,7 +113,7 @@ struct chip *chip_new(struct loop *loop, const char *cable_path, double clock_er
     avr->sleep = count_sleep;
     avr->custom.data = chip;
     flash(avr);
-    avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &(uint32_t){0});
+    avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &(uint32_t){});
     avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_OUTPUT),
                             on_output, chip);
     avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('B'), 1), on_pin, chip);

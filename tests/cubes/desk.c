@@ -7,9 +7,8 @@ const struct cube_gait paper_gaits[2] = {
     {.origin_rad = -20 * DEG, .amplitude_rad = 30 * DEG, .frequency_hz = 1.2, .phase_rad = -G_PI_2},
 };
 
-static void keep_line(void *context, enum log_level level, const char *line)
+static void keep_line(void *context, [[maybe_unused]] enum log_level level, const char *line)
 {
-    (void)level;
     g_string_append_printf(context, "%s\n", line);
 }
 
@@ -71,7 +70,7 @@ void desk_free(struct desk *desk)
 void desk_restart_host(struct desk *desk)
 {
     cubes_free(desk->cubes);
-    desk->cubes = cubes_new(desk->loop, &desk->settings, &desk->log, NULL);
+    desk->cubes = cubes_new(desk->loop, &desk->settings, &desk->log, nullptr);
     for (int i = 0; i < 2; i++)
         desk->pair[i] = cubes_find(desk->cubes, i + 1);
 }
@@ -122,7 +121,7 @@ double gait_width_us(const struct cube_gait *gait, double time_s)
 
 size_t open_descriptors(void)
 {
-    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, nullptr);
     size_t count = 0;
     while (g_dir_read_name(folder))
         count++;

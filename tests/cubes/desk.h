@@ -6,8 +6,8 @@
 #include "motherlab/twin/cube.h"
 #include "support.h"
 
-#define DEG (G_PI / 180)
-#define DURATION_S 2.5
+static constexpr double DEG = G_PI / 180;
+static constexpr double DURATION_S = 2.5;
 
 struct pulse {
     double when_s, width_us;

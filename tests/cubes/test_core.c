@@ -185,5 +185,5 @@ int main(void)
         cmocka_unit_test(a_repeated_start_never_runs_twice),
         cmocka_unit_test(any_gait_starts_on_its_tick_and_follows_its_sine),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

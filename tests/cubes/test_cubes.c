@@ -219,5 +219,5 @@ int main(void)
         cmocka_unit_test(whatever_happens_a_run_that_succeeds_was_walked_once_and_whole),
         cmocka_unit_test(a_twin_cube_drains_and_is_restored),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -151,7 +151,7 @@ static bool count_turn(void *count)
 static void a_vanished_port_spins_the_cpu(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "by-id", NULL);
+    g_autofree char *path = g_build_filename(folder, "by-id", nullptr);
     g_autofree char *host = g_strdup_printf(
         "{devices: [{id: 1, address: 'serial:%s'}, {id: 2, address: 'serial:/none'}]}", path);
     struct desk *desk = desk_new(host, *state, 1);
@@ -174,7 +174,7 @@ static void a_vanished_port_spins_the_cpu(void **state)
     plug(&lead, desk, path, 1);
     assert_ok(connect_first(desk), desk->error);
 
-    struct cubes *rival = cubes_new(desk->loop, &desk->settings, NULL, NULL);
+    struct cubes *rival = cubes_new(desk->loop, &desk->settings, nullptr, nullptr);
     assert_fails(cube_connect(cubes_find(rival, 1), &desk->error), desk, ERROR_WAIT,
                  "another program");
     cubes_free(rival);
@@ -192,7 +192,7 @@ static void a_stop_cuts_the_connecting_short_and_blames_no_cube(void **state)
 {
     struct desk *desk = desk_new("{}", *state, 1);
     struct stop *stop = stop_new();
-    struct cubes *cubes = cubes_new(desk->loop, &desk->settings, NULL, stop);
+    struct cubes *cubes = cubes_new(desk->loop, &desk->settings, nullptr, stop);
     struct loop_timer *timer = loop_timer_new(desk->loop, request_stop, stop);
     twin_cube_inject(desk->twins[0], TWIN_CUBE_DROP_LINK, INFINITY);
     const double stop_s = desk_now(desk) + 2.5;
@@ -266,7 +266,7 @@ static void the_battery_lasts_an_hour(void **state)
     assert_between(desk_now(desk) - from_s, 1800, 5400);
     assert_int_equal(desk_count_logged(desk, "cube 1 is down to"), 1);
 
-    assert_ok(cubes_hold(desk->pair, &(double){0}, 1, &desk->error), desk->error);
+    assert_ok(cubes_hold(desk->pair, &(double){}, 1, &desk->error), desk->error);
     twin_cube_inject(desk->twins[0], TWIN_CUBE_FLAT, INFINITY);
     fail_connects(desk, EHOSTDOWN, INFINITY);
     from_s = desk_now(desk);
@@ -323,7 +323,7 @@ int main(void)
             cmocka_unit_test_prestate(the_battery_lasts_an_hour, twin),
             cmocka_unit_test_prestate(the_computers_adapter_dies, twin),
         };
-        failures += cmocka_run_group_tests_name(twin, tests, NULL, NULL);
+        failures += cmocka_run_group_tests_name(twin, tests, nullptr, nullptr);
     }
     return failures;
 }

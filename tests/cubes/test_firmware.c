@@ -13,7 +13,7 @@ struct board_test {
 static bool commission(struct desk *desk)
 {
     FILE *out = tmpfile();
-    bool ready = cubes_commission(desk->cubes, (struct cubes_witness){0}, out, &desk->error);
+    bool ready = cubes_commission(desk->cubes, (struct cubes_witness){}, out, &desk->error);
     fclose(out);
     return ready;
 }
@@ -162,5 +162,5 @@ int main(void)
         BOARD_TEST(without_the_host_the_gait_and_the_pulses_end),
         BOARD_TEST(a_battery_that_collapses_under_load_stops_the_servo),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

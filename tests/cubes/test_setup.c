@@ -69,10 +69,10 @@ static bool moved(int *id, void *context, struct error *error)
 
 static void commission(struct desk *desk, struct watcher *watcher, bool ready, const char *said)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    struct cubes_witness witness = {0};
+    struct cubes_witness witness = {};
     if (watcher)
         witness = (struct cubes_witness){look, moved, watcher};
     bool result = cubes_commission(desk->cubes, witness, out, &desk->error);
@@ -95,13 +95,13 @@ static void each_cube_is_checked_against_its_marker(void **state)
 static void only_a_marker_can_change_a_stored_number(void **state)
 {
     struct desk *desk = desk_new("{}", "{}", 1);
-    g_autofree char *first = g_strconcat(desk->prefix, "1", NULL);
+    g_autofree char *first = g_strconcat(desk->prefix, "1", nullptr);
     struct cube_device device = {.id = 7, .address = first, .volts_scale = 1};
     desk->settings.devices = (struct setting_list){1, &device};
     desk_restart_host(desk);
     struct cube *cube = cubes_find(desk->cubes, 7);
 
-    commission(desk, NULL, false, "where cube 1 answers");
+    commission(desk, nullptr, false, "where cube 1 answers");
     assert_fails(cube_connect(cube, &desk->error), desk, ERROR_PERSON, "where cube 1 answers");
     commission(desk, &(struct watcher){desk, {7, 2}}, true, "cube 7: 4.1");
     assert_ok(cube_connect(cube, &desk->error), desk->error);
@@ -118,7 +118,7 @@ static void a_board_that_sticks_after_a_watchdog_reset_is_found(void **state)
     struct desk *desk = desk_new("{}", "{stall_chance: 0}", 1);
     struct loop_timer *timer = loop_timer_new(desk->loop, stick, desk->twins[0]);
     loop_timer_set(timer, desk_now(desk) + 0.4);
-    commission(desk, NULL, false, "cube 1 did not come back from a watchdog reset");
+    commission(desk, nullptr, false, "cube 1 did not come back from a watchdog reset");
     loop_timer_free(timer);
     desk_free(desk);
 }
@@ -132,5 +132,5 @@ int main(void)
         cmocka_unit_test(only_a_marker_can_change_a_stored_number),
         cmocka_unit_test(a_board_that_sticks_after_a_watchdog_reset_is_found),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

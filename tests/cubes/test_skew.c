@@ -44,7 +44,7 @@ static void judge(struct skews *skews)
 
 static void the_first_gait_after_connecting(void **state)
 {
-    struct skews skews = {0};
+    struct skews skews = {};
     for (uint64_t seed = 1; seed <= TRIALS; seed++) {
         struct desk *desk = desk_new("{}", bad_link, seed);
         measure(&skews, desk);
@@ -56,7 +56,7 @@ static void the_first_gait_after_connecting(void **state)
 // While the rates are still poorly known.
 static void the_next_gaits_in_quick_succession(void **state)
 {
-    struct skews skews = {0};
+    struct skews skews = {};
     for (uint64_t seed = 1; seed <= TRIALS / 4; seed++) {
         struct desk *desk = desk_new("{}", bad_link, seed);
         desk_run(desk);
@@ -72,7 +72,7 @@ static void the_next_gaits_in_quick_succession(void **state)
 // Three hours, so the cubes' 32-bit clocks wrap twice.
 static void a_gait_every_36_seconds(void **state)
 {
-    struct skews skews = {0};
+    struct skews skews = {};
     struct desk *desk = desk_new("{}", bad_link, 1);
     for (int i = 0; i < TRIALS; i++) {
         double next_s = desk_now(desk) + 36;
@@ -85,7 +85,7 @@ static void a_gait_every_36_seconds(void **state)
 
 static void gaits_between_long_sleeps(void **state)
 {
-    struct skews skews = {0};
+    struct skews skews = {};
     struct desk *desk = desk_new("{}", bad_link, 1);
     for (int i = 0; i < TRIALS; i++) {
         measure(&skews, desk);
@@ -116,5 +116,5 @@ int main(void)
         cmocka_unit_test(gaits_between_long_sleeps),
         cmocka_unit_test(a_cable_needs_no_more_time_than_a_radio),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,7 +34,7 @@ static void a_frame_has_the_documented_bytes(void **state)
 static void any_message_survives_any_rubbish_before_it(void **state)
 {
     gsl_rng *random = random_stream(1, "test", 0);
-    struct wire_decoder decoder = {0};
+    struct wire_decoder decoder = {};
     for (int i = 0; i < 20000; i++) {
         struct wire_message sent = random_message(random);
         struct wire_message received;
@@ -65,7 +65,7 @@ static void a_flipped_bit_or_a_lost_byte_spoils_a_frame(void **state)
         uint8_t frame[WIRE_MAX_FRAME];
         uint8_t size = wire_encode(frame, &message);
         for (int at = 1; at < size - 1; at++) {
-            struct wire_decoder decoder = {0};
+            struct wire_decoder decoder = {};
             assert_int_equal(feed(&message, &decoder, frame, at), 0);
             assert_int_equal(feed(&message, &decoder, frame + at + 1, size - at - 1), 0);
             for (int bit = 0; bit < 8; bit++) {
@@ -85,5 +85,5 @@ int main(void)
         cmocka_unit_test(any_message_survives_any_rubbish_before_it),
         cmocka_unit_test(a_flipped_bit_or_a_lost_byte_spoils_a_frame),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -120,10 +120,7 @@ export async function webhook(test, answer = () => 200) {
     if (call.status) response.writeHead(call.status).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  test.after(() => {
-    server.close();
-    server.closeAllConnections();
-  });
+  test.after(() => server.close().closeAllConnections());
   return { calls, url: `http://127.0.0.1:${server.address().port}` };
 }
 

@@ -216,5 +216,5 @@ int main(void)
         cmocka_unit_test(mutation_flips_one_bit_on_average),
         cmocka_unit_test(crossover_joins_a_head_to_a_tail_within_the_limits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -18,7 +18,7 @@ static void selection_keeps_the_better_half_and_favours_the_fit(void **state)
         member->key = i / 2;
     }
     population_rank(&population);
-    struct evolution_generation summary = {0};
+    struct evolution_generation summary = {};
     population_summarize(&summary, &population);
     assert_int_equal(summary.diverged, 1);
     assert_true(summary.best_fitness == SIZE - 2);
@@ -103,5 +103,5 @@ int main(void)
         cmocka_unit_test(each_fitness_weighs_distance_by_symmetry),
         cmocka_unit_test(exact_short_cuts_and_threads_change_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

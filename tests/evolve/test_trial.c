@@ -56,9 +56,9 @@ static void signals_cross_one_synapse_in_each_update(void **state)
     struct brain brain;
     brain_build(&brain, &agent);
     assert_int_equal(brain.neuron_count, 3); // one cannot affect the motor
-    brain_update(&brain, constant_half, NULL);
+    brain_update(&brain, constant_half, nullptr);
     assert_true(brain.activations[2] == 0);
-    brain_update(&brain, constant_half, NULL);
+    brain_update(&brain, constant_half, nullptr);
     double middle = 1 / (1 + exp(-2)) - 0.5;
     assert_near(brain.activations[2], 1 / (1 + exp(6 * middle)) - 0.5, 1e-9);
 }
@@ -142,7 +142,7 @@ static void skipping_cycles_moves_no_distance_by_a_twentieth_of_a_link(void **st
 static struct cycle watch_gait(int period, double stride, double drift, bool place_bound)
 {
     enum { POSES = 2000 };
-    struct cycle cycle = {0};
+    struct cycle cycle = {};
     struct cycle_watch *watch = cycle_watch_new(4, place_bound);
     for (int i = 0; i < POSES / 2 && cycle.period == 0; i++) {
         double pose[] = {0, stride * i / period, sin(2 * M_PI * i / period), drift * i};
@@ -217,7 +217,7 @@ static void metabolic_energy_is_torque_times_time_over_stiffness(void **state)
     plan.steps = 2000;
     struct evolution_measures found;
     struct error error;
-    assert_ok(replay(&found, NULL, &agent, plan, &error), error);
+    assert_ok(replay(&found, nullptr, &agent, plan, &error), error);
     double sag = 9.81 / SPRING_STIFFNESS;
     assert_near(found.metabolic_energy, 10 * sag * cos(sag), 0.01);
 }
@@ -279,5 +279,5 @@ int main(void)
         cmocka_unit_test(the_viewers_model_moves_like_the_trials),
         cmocka_unit_test(the_largest_body_is_simulated),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

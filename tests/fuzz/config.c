@@ -10,7 +10,7 @@
 
 static void load_campaign(struct document *document)
 {
-    struct error error = {0};
+    struct error error = {};
     struct campaign *campaign = campaign_load(document, &error);
     assert(campaign || error.kind == ERROR_INPUT);
     if (campaign) {
@@ -28,11 +28,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const struct node *root = document_root(document), *twin = node_find(root, "twin");
     load_campaign(document);
-    settings_read(&(struct study){0}, study_settings, root, &error);
-    settings_read(&(struct lab_settings){0}, lab_settings_table, root, &error);
-    experiment_read(&(struct experiment){0}, document, &error);
+    settings_read(&(struct study){}, study_settings, root, &error);
+    settings_read(&(struct lab_settings){}, lab_settings_table, root, &error);
+    experiment_read(&(struct experiment){}, document, &error);
     if (twin)
-        twin_settings_read(&(struct twin_settings){0}, twin, &error);
+        twin_settings_read(&(struct twin_settings){}, twin, &error);
     document_free(document);
     return 0;
 }

@@ -60,7 +60,7 @@ static size_t play_step(struct ends *ends, uint8_t step, const uint8_t *data, si
         deliver(ends, data, MIN(size, amount));
         return MIN(size, amount);
     }
-    struct wire_message message = {0};
+    struct wire_message message = {};
     uint8_t frame[WIRE_MAX_FRAME];
     size = MIN(size, MIN(amount, sizeof message));
     memcpy(&message, data, size);
@@ -80,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                         .loop = loop_new((struct loop_clock){.simulated = true}),
                         .fd = fds[1]};
     core_boot(&ends.core, &board, 1);
-    struct cubes *cubes = cubes_new(ends.loop, &settings, NULL, NULL);
+    struct cubes *cubes = cubes_new(ends.loop, &settings, nullptr, nullptr);
     struct cube *cube = cubes_find(cubes, 1);
     cube_attach(cube, fds[0]);
     cube_send(cube, &(struct wire_message){.type = WIRE_HELLO, .token = 1});

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     enum { RAW_WIDTH = 40, MOST_PIXELS = 1 << 19 };
     struct error error;
-    struct picture picture = {0};
+    struct picture picture = {};
     struct image image = {bytes, RAW_WIDTH, (int)(size / RAW_WIDTH), RAW_WIDTH};
     if (picture_decode(&picture, bytes, size, &error) && picture.capacity < MOST_PIXELS)
         image = picture.image;

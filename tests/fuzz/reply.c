@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             continue;
         assert(isnan(reply.seconds) || reply.seconds >= 0);
         assert(!trial || reply.outcome != REPLY_OK || isfinite(reply.fitness));
-        assert(g_utf8_validate(reply.reason, -1, NULL));
+        assert(g_utf8_validate(reply.reason, -1, nullptr));
         json_decref(reply.details);
     }
     return 0;

@@ -39,11 +39,13 @@ struct night *night_begin(const char *const *changes)
                              .seed = 1,
                              .task = {{0.15, 0}, 2.5, FITNESS_DISTANCE},
                              .costs = {900, 36},
-                             .log = g_getenv("MOTHERLAB_TEST_LOG") ? &night->log : NULL,
+                             .log = g_getenv("MOTHERLAB_TEST_LOG") ? &night->log : nullptr,
                              .note = note,
                              .note_context = night->notes};
-    night->gait = (struct rig_values){
-        3, {{"amplitude", NULL, 30}, {"front_origin", NULL, 108}, {"rear_origin", NULL, 110}}};
+    night->gait = (struct rig_values){3,
+                                      {{"amplitude", nullptr, 30},
+                                       {"front_origin", nullptr, 108},
+                                       {"rear_origin", nullptr, 110}}};
     night_choose(night, "back", 10);
     open_rig(night);
     return night;
@@ -87,7 +89,7 @@ void night_end(struct night *night)
 void night_choose(struct night *night, const char *orientation, double offset_mm)
 {
     night->body =
-        (struct rig_values){2, {{"orientation", orientation}, {"offset", NULL, offset_mm}}};
+        (struct rig_values){2, {{"orientation", orientation}, {"offset", nullptr, offset_mm}}};
 }
 
 bool night_build(struct night *night, bool fresh)
@@ -105,7 +107,7 @@ bool night_trial(struct night *night)
     const struct rig_trial order = {++night->trials, &night->body, &night->gait};
     const bool tried = rig_trial(night->rig, &night->result, &order, &night->error);
     json_decref(night->result.details);
-    night->result.details = NULL;
+    night->result.details = nullptr;
     return tried;
 }
 
@@ -128,13 +130,13 @@ bool night_score(struct night *night)
 
 json_t *night_truth(const struct night *night, const char *event)
 {
-    g_autofree char *path = g_build_filename(night->folder, "twin", "truth.jsonl", NULL);
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *path = g_build_filename(night->folder, "twin", "truth.jsonl", nullptr);
+    g_autofree char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     json_t *events = json_array();
     for (size_t i = 0; lines[i]; i++) {
-        json_auto_t *line = json_loads(lines[i], 0, NULL);
+        json_auto_t *line = json_loads(lines[i], 0, nullptr);
         if (g_strcmp0(json_string_value(json_object_get(line, "event")), event) == 0)
             json_array_append(events, line);
     }

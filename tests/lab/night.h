@@ -19,9 +19,9 @@ struct night {
     struct rig_trial_result result;
 };
 
-// Opens config/lab.twin.yaml with these "key=value" changes, ending with NULL, and a short bond.
+// Opens config/lab.twin.yaml with these "key=value" changes, ending with null, and a short bond.
 struct night *night_begin(const char *const *changes);
-#define NIGHT(...) night_begin((const char *const[]){__VA_ARGS__, NULL})
+#define NIGHT(...) night_begin((const char *const[]){__VA_ARGS__, nullptr})
 
 // Drops the rig without parking it, as a crash does, and opens it again.
 void night_restart(struct night *night);

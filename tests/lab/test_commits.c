@@ -31,13 +31,13 @@ static int after_commit(void *context, sqlite3 *db, const char *name, int pages)
 
 static int on_statement(unsigned event, void *db, void *statement, void *text)
 {
-    sqlite3_wal_hook(db, after_commit, NULL);
+    sqlite3_wal_hook(db, after_commit, nullptr);
     return 0;
 }
 
 static int watch_connection(sqlite3 *db, char **message, const void *api)
 {
-    sqlite3_commit_hook(db, before_commit, NULL);
+    sqlite3_commit_hook(db, before_commit, nullptr);
     sqlite3_trace_v2(db, SQLITE_TRACE_STMT, on_statement, db);
     return SQLITE_OK;
 }
@@ -120,5 +120,5 @@ int main(int count, char **arguments)
     };
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,7 +4,7 @@
 
 static struct night *night_with(const char *faults)
 {
-    g_autofree char *change = g_strconcat("twin.faults=[", faults, "]", NULL);
+    g_autofree char *change = g_strconcat("twin.faults=[", faults, "]", nullptr);
     return NIGHT(change);
 }
 
@@ -260,7 +260,7 @@ static void a_stop_at_any_time_of_a_build_parks_and_resumes(void **state)
         g_autofree char *text = json_dumps(status, 0);
         assert_contains(text, "heater off");
 
-        night->options.stop = NULL;
+        night->options.stop = nullptr;
         night_restart(night);
         stop_free(stop);
         assert_ok(night_score(night), night->error);
@@ -270,10 +270,7 @@ static void a_stop_at_any_time_of_a_build_parks_and_resumes(void **state)
     }
 }
 
-#define WITH(test, kind)                                                                           \
-    {                                                                                              \
-        kind, test, .initial_state = (kind)                                                        \
-    }
+#define WITH(test, kind) {kind, test, .initial_state = (kind)}
 
 int main(int count, char **arguments)
 {
@@ -311,5 +308,5 @@ int main(int count, char **arguments)
     };
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -43,7 +43,7 @@ static void an_unworkable_cell_is_refused_with_the_cause(void **state)
         {"glue.warm_up=20min", "warm_up_limit"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        struct error error = {0};
+        struct error error = {};
         struct lab_settings settings;
         struct document *file = lab_file(cases[i][0]);
         lab_settings_read(&settings, file, &error);
@@ -56,8 +56,8 @@ static void an_unworkable_cell_is_refused_with_the_cause(void **state)
 static void taught_stations_count_unless_the_file_overrides_them(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "stations.yaml", NULL);
-    g_autofree char *change = g_strconcat("stations=", path, NULL);
+    g_autofree char *path = g_build_filename(folder, "stations.yaml", nullptr);
+    g_autofree char *change = g_strconcat("stations=", path, nullptr);
     struct error error;
     struct lab_settings settings;
     struct document *file = lab_file(change);
@@ -85,9 +85,9 @@ static void taught_stations_count_unless_the_file_overrides_them(void **state)
 static void the_stock_reads_back_and_has_one_owner(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "stock.db", NULL);
+    g_autofree char *path = g_build_filename(folder, "stock.db", nullptr);
     struct error error;
-    struct stock stock = {0};
+    struct stock stock = {};
     struct stock_file *file = stock_open(&stock, path, &error);
     assert_ok(file, error);
     const struct transform pose = transform_from_yaw((struct vec3){0.1, 0.2, 0.3}, 2);
@@ -129,5 +129,5 @@ int main(void)
         cmocka_unit_test(taught_stations_count_unless_the_file_overrides_them),
         cmocka_unit_test(the_stock_reads_back_and_has_one_owner),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

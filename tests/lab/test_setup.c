@@ -23,8 +23,8 @@ static bool attend(bool (*step)(struct rig *, struct console, struct error *), s
                    size_t approvals, int *questions)
 {
     g_autofree char *enters = g_strnfill(approvals, '\n');
-    g_autofree char *typed = g_strconcat(enters, " No \r\n", NULL);
-    g_autofree char *shown = NULL;
+    g_autofree char *typed = g_strconcat(enters, " No \r\n", nullptr);
+    g_autofree char *shown = nullptr;
     size_t size;
     const struct console console = {fmemopen(typed, strlen(typed), "r"),
                                     open_memstream(&shown, &size)};
@@ -38,8 +38,8 @@ static bool attend(bool (*step)(struct rig *, struct console, struct error *), s
 static void a_new_lab_works_only_after_rehearsal_and_calibration(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "calibration.json", NULL);
-    g_autofree char *change = g_strconcat("cameras.calibration=", path, NULL);
+    g_autofree char *path = g_build_filename(folder, "calibration.json", nullptr);
+    g_autofree char *change = g_strconcat("cameras.calibration=", path, nullptr);
     struct calibration calibration;
     struct error error;
     assert_ok(calibration_load(&calibration, "config/calibration.twin.json", &error) &&
@@ -114,5 +114,5 @@ int main(void)
         cmocka_unit_test(a_rehearsal_goes_on_after_an_emergency_stop_at_a_persons_word),
         cmocka_unit_test(a_new_lab_works_only_after_rehearsal_and_calibration),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -72,5 +72,5 @@ int main(void)
         cmocka_unit_test(one_cube_or_weak_markers_are_no_child),
         cmocka_unit_test(a_child_in_the_air_is_not_on_the_table),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

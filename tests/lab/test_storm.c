@@ -47,14 +47,14 @@ static void every_trial_is_scored_truly_without_a_person(void **state)
 
 int main(int count, char **arguments)
 {
-    const unsigned first = count > 2 ? (unsigned)strtoul(arguments[1], NULL, 10) : 1;
-    const unsigned last = count > 2 ? (unsigned)strtoul(arguments[2], NULL, 10) : 3;
+    const unsigned first = count > 2 ? (unsigned)strtoul(arguments[1], nullptr, 10) : 1;
+    const unsigned last = count > 2 ? (unsigned)strtoul(arguments[2], nullptr, 10) : 3;
     int failures = 0;
     for (unsigned seed = first; seed <= last; seed++) {
         g_autofree char *name = g_strdup_printf("storm of seed %u", seed);
         const struct CMUnitTest tests[] = {{name, every_trial_is_scored_truly_without_a_person,
                                             .initial_state = GUINT_TO_POINTER(seed)}};
-        failures += cmocka_run_group_tests(tests, NULL, NULL);
+        failures += cmocka_run_group_tests(tests, nullptr, nullptr);
     }
     return failures > 0;
 }

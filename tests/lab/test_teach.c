@@ -26,9 +26,9 @@ struct course {
 static void *teach(void *context)
 {
     struct course *course = context;
-    course->taught = lab_teach(course->file, course->console, NULL, &course->error);
+    course->taught = lab_teach(course->file, course->console, nullptr, &course->error);
     fclose(course->console.out);
-    return NULL;
+    return nullptr;
 }
 
 static void open_terminal(struct course *course)
@@ -59,14 +59,14 @@ static struct course *course_begin(const char *controller_keys, const char *sett
                   settings_read(&course->controller_settings, controller_settings_table,
                                 document_root(course->controller_file), &error),
               error);
-    course->loop = loop_new((struct loop_clock){0});
+    course->loop = loop_new((struct loop_clock){});
     const struct controller_setup setup = {.address = course->usual.arm.address,
                                            .joints = course->usual.arm.home,
                                            .settings = &course->controller_settings};
     course->controller = controller_new(course->loop, setup, &error);
     assert_ok(course->controller, error);
     open_terminal(course);
-    assert_int_equal(pthread_create(&course->teacher, NULL, teach, course), 0);
+    assert_int_equal(pthread_create(&course->teacher, nullptr, teach, course), 0);
     return course;
 }
 
@@ -109,7 +109,7 @@ static struct cell course_end(struct course *course)
 {
     struct lab_settings settings;
     expect(course, "Put the cube back");
-    pthread_join(course->teacher, NULL);
+    pthread_join(course->teacher, nullptr);
     assert_ok(course->taught, course->error);
     assert_ok(lab_settings_read(&settings, course->file, &course->error), course->error);
     return settings.cell;
@@ -131,7 +131,7 @@ static void course_free(struct course *course)
 // The tool in a level frame, pointing down, with its nozzle along x and dipped by `tilt`.
 static struct transform tool_in(struct transform frame, double tilt)
 {
-    return transform_compose(frame, transform_from_axes((struct vec3){0},
+    return transform_compose(frame, transform_from_axes((struct vec3){},
                                                         (struct vec3){cos(tilt), 0, -sin(tilt)},
                                                         (struct vec3){0, -1, 0},
                                                         (struct vec3){-sin(tilt), 0, -cos(tilt)}));
@@ -152,7 +152,7 @@ static void assert_same_station(struct station taught, struct station truth)
 
 static void a_rack_takes_its_direction_from_its_row(void **state)
 {
-    struct course *course = course_begin("{}", NULL);
+    struct course *course = course_begin("{}", nullptr);
     struct rack tray = course->usual.cell.tray;
     tray.first.position.x += 0.004;
     tray.first.yaw += radians(0.5);
@@ -181,7 +181,7 @@ static void a_rack_takes_its_direction_from_its_row(void **state)
 
 static void the_cup_is_taught_by_the_nozzle_on_old_software(void **state)
 {
-    struct course *course = course_begin("{software: 3.3.4}", NULL);
+    struct course *course = course_begin("{software: 3.3.4}", nullptr);
     const struct nozzle *nozzle = &course->usual.cell.nozzle;
     struct station cup = course->usual.cell.purge;
     cup.position.y += 0.005;
@@ -217,5 +217,5 @@ int main(void)
         cmocka_unit_test(the_cup_is_taught_by_the_nozzle_on_old_software),
         cmocka_unit_test(a_station_that_the_file_sets_is_not_taught_in_vain),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

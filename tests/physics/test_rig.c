@@ -1,10 +1,10 @@
 #include "motherlab/rig/physics.h"
 #include "support.h"
 
-static const struct rig_values back = {2, {{"orientation", "back"}, {"offset", NULL, 10}}};
-static const struct rig_values down = {2, {{"orientation", "down"}, {"offset", NULL, 10}}};
+static const struct rig_values back = {2, {{"orientation", "back"}, {"offset", nullptr, 10}}};
+static const struct rig_values down = {2, {{"orientation", "down"}, {"offset", nullptr, 10}}};
 static const struct rig_values control = {
-    3, {{"amplitude", NULL, 30}, {"front_origin", NULL, 108}, {"rear_origin", NULL, 110}}};
+    3, {{"amplitude", nullptr, 30}, {"front_origin", nullptr, 108}, {"rear_origin", nullptr, 110}}};
 
 static struct rig *open_rig(const struct rig_values *held)
 {
@@ -32,7 +32,7 @@ static double fitness_of(struct rig *rig, int number)
 
 static void only_another_body_costs_a_build(void **state)
 {
-    struct rig *rig = open_rig(NULL);
+    struct rig *rig = open_rig(nullptr);
     struct rig_build_result built;
     struct error error;
 
@@ -64,5 +64,5 @@ int main(void)
         cmocka_unit_test(only_another_body_costs_a_build),
         cmocka_unit_test(a_resumed_rig_repeats_a_trial_exactly),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

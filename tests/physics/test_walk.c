@@ -43,7 +43,7 @@ static void *try_design(void *context)
     }
     walker_free(walker);
     gsl_rng_free(random);
-    return NULL;
+    return nullptr;
 }
 
 // The same child in the Open Dynamics Engine 0.16.2 gains 49 mm on a target ahead with the first
@@ -90,9 +90,9 @@ static void two_threads_get_the_same_walk_from_one_seed(void **state)
     struct attempt second = first;
     pthread_t thread;
 
-    assert_int_equal(pthread_create(&thread, NULL, try_design, &first), 0);
+    assert_int_equal(pthread_create(&thread, nullptr, try_design, &first), 0);
     try_design(&second);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     assert_near(first.dx_mm, second.dx_mm, 0);
     assert_near(first.dy_mm, second.dy_mm, 0);
 }
@@ -145,5 +145,5 @@ int main(void)
         cmocka_unit_test(a_limp_plate_lets_the_child_down),
         cmocka_unit_test(mujoco_fails_without_leaving_a_log_file),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,11 +6,11 @@
 static void a_stock_of_version_1_opens_whole(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "lab.db", NULL), *dump = NULL;
-    assert_true(g_file_get_contents("tests/record/version-1/stock.sql", &dump, NULL, NULL));
-    sqlite3 *db = NULL;
+    g_autofree char *path = g_build_filename(folder, "lab.db", nullptr), *dump = nullptr;
+    assert_true(g_file_get_contents("tests/record/version-1/stock.sql", &dump, nullptr, nullptr));
+    sqlite3 *db = nullptr;
     sqlite3_open(path, &db);
-    assert_int_equal(sqlite3_exec(db, dump, NULL, NULL, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(db, dump, nullptr, nullptr, nullptr), SQLITE_OK);
     sqlite3_close(db);
 
     struct error error;
@@ -38,5 +38,5 @@ static void a_stock_of_version_1_opens_whole(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_stock_of_version_1_opens_whole)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

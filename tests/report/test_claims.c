@@ -70,5 +70,5 @@ int main(void)
         cmocka_unit_test(efficiencies_are_judged_at_equal_distance),
         cmocka_unit_test(the_strict_test_drops_exploits_and_the_half_symmetric),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

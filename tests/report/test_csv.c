@@ -5,7 +5,7 @@
 
 static void assert_written(const char *text, const char *expected)
 {
-    char *written = NULL;
+    char *written = nullptr;
     size_t size = 0;
     struct csv csv = {.file = open_memstream(&written, &size)};
     csv_text(&csv, text);
@@ -19,7 +19,7 @@ static void no_text_becomes_a_formula(void **state)
     for (const char *sign = "=+-@"; *sign; sign++) {
         for (int spaces = 0; spaces < 2; spaces++) {
             g_autofree char *text = g_strdup_printf("%*s%cSUM(A1)", spaces, "", *sign);
-            g_autofree char *marked = g_strconcat("'", text, NULL);
+            g_autofree char *marked = g_strconcat("'", text, nullptr);
             assert_written(text, marked);
         }
     }
@@ -39,5 +39,5 @@ int main(void)
         cmocka_unit_test(no_text_becomes_a_formula),
         cmocka_unit_test(numbers_and_plain_text_are_left_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,7 +12,7 @@
 #include "support.h"
 
 #define assert_close(value, expected, relative)                                                    \
-    assert_near(value, expected, (relative)*fabs(expected) + 1e-300)
+    assert_near(value, expected, (relative) * fabs(expected) + 1e-300)
 
 enum { MOST_GROUPS = 64 };
 
@@ -20,7 +20,7 @@ enum { MOST_GROUPS = 64 };
 static double number_of(const json_t *json)
 {
     assert_non_null(json);
-    return json_is_string(json) ? g_ascii_strtod(json_string_value(json), NULL)
+    return json_is_string(json) ? g_ascii_strtod(json_string_value(json), nullptr)
                                 : json_number_value(json);
 }
 
@@ -54,7 +54,7 @@ static void free_groups(struct sample *groups, size_t count)
 static void for_each_case(const char *file, size_t count, void (*check)(const json_t *example))
 {
     g_autofree char *path = reference_path(file);
-    json_t *root = json_load_file(path, 0, NULL);
+    json_t *root = json_load_file(path, 0, nullptr);
     const json_t *cases = json_object_get(root, "cases");
     assert_int_equal(json_array_size(cases), count);
     for (size_t i = 0; i < count; i++)
@@ -267,5 +267,5 @@ int main(void)
         cmocka_unit_test(unequal_spreads_are_noticed),
         cmocka_unit_test(data_without_spread_give_no_p),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

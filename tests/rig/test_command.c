@@ -2,7 +2,7 @@
 #include "reply.h"
 #include "support.h"
 
-static const struct rig_values nothing = {0};
+static const struct rig_values nothing = {};
 
 struct shell_rig {
     const char *command[4];
@@ -39,7 +39,8 @@ static void a_request_says_what_the_user_wrote(void **state)
                "$MOTHERLAB_SEED",
                60);
     struct rig_values control = {
-        4, {{"x", NULL, 0.1}, {"n", NULL, 3}, {"on", "true", .boolean = true}, {"say", "a\"b"}}};
+        4,
+        {{"x", nullptr, 0.1}, {"n", nullptr, 3}, {"on", "true", .boolean = true}, {"say", "a\"b"}}};
     assert_ok(try_once(&shell, &control), shell.error);
     assert_near(shell.result.fitness, 42, 0);
     assert_between(shell.result.seconds, 0, 60);
@@ -119,5 +120,5 @@ int main(void)
         cmocka_unit_test(a_program_that_hangs_is_ended),
         cmocka_unit_test(replies_are_results_faults_or_nonsense),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

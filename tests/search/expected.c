@@ -4,8 +4,8 @@
 
 json_t *expected_cases(const char *name)
 {
-    g_autofree char *path = g_build_filename("tests/search/data", name, NULL);
-    json_t *file = json_load_file(path, 0, NULL);
+    g_autofree char *path = g_build_filename("tests/search/data", name, nullptr);
+    json_t *file = json_load_file(path, 0, nullptr);
     json_t *cases = json_incref(json_object_get(file, "cases"));
     json_decref(file);
     assert_true(json_array_size(cases) > 0);

@@ -14,8 +14,8 @@ struct space space_of(size_t morphology_count, const int *levels)
     for (; *levels != 0; levels++) {
         space.parameters[space.count++] = (struct parameter){
             .levels = (size_t)abs(*levels),
-            .values = *levels > 0 ? values : NULL,
-            .choices = *levels < 0 ? choices : NULL,
+            .values = *levels > 0 ? values : nullptr,
+            .choices = *levels < 0 ? choices : nullptr,
         };
     }
     return space;
@@ -43,7 +43,7 @@ struct gp *random_gp(const struct space *space, size_t count, gsl_rng *rng)
 
 static void prepare(struct simulation *simulation)
 {
-    if (simulation->observations == NULL) {
+    if (simulation->observations == nullptr) {
         simulation->observations = g_array_new(false, false, sizeof(struct observation));
         simulation->batches = g_array_new(false, false, sizeof(struct search_batch));
         simulation->bodies = g_array_new(false, false, sizeof(struct body_quote));

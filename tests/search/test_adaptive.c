@@ -226,7 +226,7 @@ static void any_space_and_costs_keep_within_the_budget(void **state)
     double (*const truths[])(const struct design *) = {peaks, awkward, tiny, flat, hopeless};
     for (uint64_t seed = 0; seed < 150; seed++) {
         gsl_rng *rng = random_stream(seed, "spaces", 0);
-        int levels[5] = {0};
+        int levels[5] = {};
         const size_t count = gsl_rng_uniform_int(rng, 5);
         for (size_t axis = 0; axis < count; axis++) {
             levels[axis] = (1 + (int)gsl_rng_uniform_int(rng, 6)) * (gsl_rng_get(rng) % 2 ? 1 : -1);
@@ -272,5 +272,5 @@ int main(void)
         cmocka_unit_test(a_design_that_often_fails_pays_for_it),
         cmocka_unit_test(any_space_and_costs_keep_within_the_budget),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -224,8 +224,8 @@ static struct gp *unit_gp(size_t capacity)
 static void a_singular_covariance_gets_bounded_jitter(void **state)
 {
     struct gp *gp = unit_gp(3);
-    gp_add(gp, &(struct design){{0}}, 1, 0);
-    gp_add(gp, &(struct design){{0}}, 1.2, 0);
+    gp_add(gp, &(struct design){{}}, 1, 0);
+    gp_add(gp, &(struct design){{}}, 1.2, 0);
     gp_add(gp, &(struct design){{1}}, 0, 0);
     gp_factor(gp);
     assert_between(gp->jitter, 1e-15, 1e-9);
@@ -234,8 +234,8 @@ static void a_singular_covariance_gets_bounded_jitter(void **state)
 
     // The search pools the repeats and keeps a floor under the noise, so it needs none.
     struct simulation run = {.space = SPACE(0, 9, 2), .truth = bowl, .budget = 12};
-    simulation_observe(&run, (struct observation){{{0}}, .fitness = 10});
-    simulation_observe(&run, (struct observation){{{0}}, .fitness = 10});
+    simulation_observe(&run, (struct observation){{{}}, .fitness = 10});
+    simulation_observe(&run, (struct observation){{{}}, .fitness = 10});
     simulate(&run);
     for (size_t i = 0; i < run.batches->len; i++) {
         assert_true(batch_at(&run, i)->jitter == 0);
@@ -255,9 +255,9 @@ static void hopeless_designs_are_still_ranked(void **state)
 static void a_zero_deviation_gives_no_nan(void **state)
 {
     struct gp *gp = unit_gp(1);
-    gp_add(gp, &(struct design){{0}}, 1, 0);
+    gp_add(gp, &(struct design){{}}, 1, 0);
     gp_factor(gp);
-    struct gp_reference *observed = gp_reference_new(gp, &(struct design){{0}});
+    struct gp_reference *observed = gp_reference_new(gp, &(struct design){{}});
     assert_true(observed->variance == 0);
     gp_reference_free(observed);
     gp_free(gp);
@@ -274,7 +274,7 @@ static void a_zero_deviation_gives_no_nan(void **state)
 static void the_luckiest_reading_does_not_win(void **state)
 {
     struct gp *gp = unit_gp(2);
-    gp_add(gp, &(struct design){{0}}, 3, 4);
+    gp_add(gp, &(struct design){{}}, 3, 4);
     gp_add(gp, &(struct design){{99}}, 2, 4.0 / 50);
     gp_factor(gp);
     assert_near(gp_row_mean(gp, 0), 0.60, 0.005);
@@ -284,7 +284,7 @@ static void the_luckiest_reading_does_not_win(void **state)
     for (size_t s = 0; s < G_N_ELEMENTS(modelled); s++) {
         struct simulation run = {.space = SPACE(0, -12),
                                  .settings = {modelled[s], .maximize = true, .trials = 1}};
-        simulation_observe(&run, (struct observation){{{0}}, .fitness = 3});
+        simulation_observe(&run, (struct observation){{{}}, .fitness = 3});
         for (uint16_t level = 1; level < 12; level++) {
             for (int i = 0; i < 50; i++) {
                 const double fitness = (level == 1 ? 2 : level % 3 - 1) + (i % 2 ? 2 : -2);
@@ -313,5 +313,5 @@ int main(void)
         cmocka_unit_test(a_zero_deviation_gives_no_nan),
         cmocka_unit_test(the_luckiest_reading_does_not_win),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -5,7 +5,7 @@
 #include "support.h"
 
 #define assert_close(value, expected, tolerance)                                                   \
-    assert_near(value, expected, (tolerance)*fmax(1, fabs(expected)))
+    assert_near(value, expected, (tolerance) * fmax(1, fabs(expected)))
 
 static void check_gradient(const struct gp *gp, const json_t *example, const json_t *expected,
                            double tolerance)
@@ -32,7 +32,7 @@ static void check_posterior(const struct gp *gp, const json_t *example, const js
 {
     struct gp_block *block = gp_block_new(gp);
     load_points(&block->points, json_object_get(example, "query"));
-    gp_predict(block, gp, NULL);
+    gp_predict(block, gp, nullptr);
     for (size_t i = 0; i < block->points.count; i++) {
         const double sd = sqrt(block->variance[i]);
         const double gain = block->mean[i] - number_of(example, "best") - number_of(example, "xi");
@@ -144,11 +144,11 @@ static void categories_have_no_order(void **state)
     struct kernel kernel = kernel_for_space(&space);
     kernel.variance[KERNEL_SHARED] = 1;
     struct gp *gp = gp_new(&kernel, 1);
-    gp_add(gp, &(struct design){{0}}, 1, 0.1);
+    gp_add(gp, &(struct design){{}}, 1, 0.1);
     gp_factor(gp);
     struct gp_block *block = gp_block_new(gp);
-    gp_block_load(block, gp, (struct design[]){{{0}}, {{1}}, {{4}}}, 3);
-    gp_predict(block, gp, NULL);
+    gp_block_load(block, gp, (struct design[]){{{}}, {{1}}, {{4}}}, 3);
+    gp_predict(block, gp, nullptr);
     assert_true(block->mean[0] > block->mean[1] && block->mean[1] == block->mean[2]);
     gp_block_free(block);
     gp_free(gp);
@@ -163,5 +163,5 @@ int main(void)
         cmocka_unit_test(extending_equals_factoring_afresh),
         cmocka_unit_test(categories_have_no_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,8 +9,8 @@
 static struct candidate scan_unpruned(double *ei_sum, const struct objective *objective)
 {
     struct gp_block *block = gp_block_new(objective->gp);
-    struct candidate best = {0};
-    struct design design = {0};
+    struct candidate best = {};
+    struct design design = {};
     for (bool more = true; more;) {
         struct design designs[GP_BLOCK];
         size_t count = 0;
@@ -89,7 +89,7 @@ static double uneven_penalty(const void *context, const struct design *design)
 
 static struct space random_space(gsl_rng *rng)
 {
-    int levels[5] = {0};
+    int levels[5] = {};
     const size_t count = 1 + gsl_rng_uniform_int(rng, 4);
     for (size_t axis = 0; axis < count; axis++) {
         levels[axis] = (1 + (int)gsl_rng_uniform_int(rng, 11)) * (gsl_rng_get(rng) % 4 ? 1 : -1);
@@ -108,13 +108,13 @@ static void pruning_never_changes_the_choice(void **state)
         const struct objective objective = {
             .space = &space,
             .gp = gp,
-            .body = seed % 5 == 0 ? &other : NULL,
+            .body = seed % 5 == 0 ? &other : nullptr,
             .acquisition = seed % 2 ? SEARCH_EI : SEARCH_PI,
             .threshold = 2 * gsl_rng_uniform(rng),
             .optimism = 1 + gsl_rng_uniform(rng),
-            .reference = seed % 3 == 0 ? reference : NULL,
+            .reference = seed % 3 == 0 ? reference : nullptr,
             .noise = 0.01,
-            .penalty = seed % 7 == 0 ? uneven_penalty : NULL,
+            .penalty = seed % 7 == 0 ? uneven_penalty : nullptr,
         };
         double sum = 0;
         const struct candidate expected = scan_unpruned(&sum, &objective);
@@ -155,5 +155,5 @@ int main(void)
         cmocka_unit_test(pruning_never_changes_the_choice),
         cmocka_unit_test(climbing_comes_close_to_the_scan),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

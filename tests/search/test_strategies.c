@@ -154,7 +154,7 @@ static void a_slice_shows_the_landscape(void **state)
     simulate(&run);
     struct search *search = search_new(&run.space, &run.settings);
     const struct history history = simulation_history(&run);
-    assert_null(search_slice_new(search, &(struct history){0}, &run.best.design, 1, 2));
+    assert_null(search_slice_new(search, &(struct history){}, &run.best.design, 1, 2));
 
     struct search_slice *slice = search_slice_new(search, &history, &run.best.design, 1, 2);
     struct search_slice *line = search_slice_new(search, &history, &run.best.design, 2, 2);
@@ -183,5 +183,5 @@ int main(void)
         cmocka_unit_test(a_space_too_large_to_scan_is_searched),
         cmocka_unit_test(a_slice_shows_the_landscape),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,7 +12,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +20,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static const long day_s = 86400;
+static constexpr long day_s = 86400;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t faults_read; // letters of PC_FAULTS
@@ -50,7 +49,7 @@ static void note(char letter)
 static bool strikes(char kind, long commit)
 {
     const char *faults = getenv("PC_FAULTS");
-    char *end = NULL;
+    char *end = nullptr;
 
     pthread_mutex_lock(&lock);
     const bool due = faults && faults[faults_read] == kind &&

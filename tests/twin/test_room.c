@@ -21,7 +21,7 @@ struct bench {
 
 static struct twin *try_open(struct bench *bench, struct error *error)
 {
-    const struct twin_options options = {bench->loop,     NULL,          &bench->settings,
+    const struct twin_options options = {bench->loop,     nullptr,       &bench->settings,
                                          &bench->cell,    &bench->arm,   &bench->cubes,
                                          &bench->cameras, bench->folder, 1};
 
@@ -67,10 +67,10 @@ static void close_bench(struct bench *bench)
 
 static void assert_truth(const struct bench *bench, const char *part)
 {
-    g_autofree char *path = g_build_filename(bench->folder, "truth.jsonl", NULL);
-    g_autofree char *text = NULL;
+    g_autofree char *path = g_build_filename(bench->folder, "truth.jsonl", nullptr);
+    g_autofree char *text = nullptr;
 
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     assert_contains(text, part);
 }
 
@@ -290,16 +290,16 @@ static void a_room_opens_as_it_was_left(void **state)
 static void a_world_of_format_1_opens_and_a_damaged_one_is_refused(void **state)
 {
     struct bench *bench = open_bench("{}");
-    g_autofree char *path = g_build_filename(bench->folder, "world.json", NULL);
-    g_autofree char *text = NULL;
+    g_autofree char *path = g_build_filename(bench->folder, "world.json", nullptr);
+    g_autofree char *text = nullptr;
     struct error error;
 
     twin_close(bench->twin);
-    assert_true(g_file_get_contents("tests/twin/world-1.json", &text, NULL, NULL));
-    assert_true(g_file_set_contents(path, text, 200, NULL));
+    assert_true(g_file_get_contents("tests/twin/world-1.json", &text, nullptr, nullptr));
+    assert_true(g_file_set_contents(path, text, 200, nullptr));
     assert_null(try_open(bench, &error));
     assert_contains(error.text, "world.json: it is damaged");
-    assert_true(g_file_set_contents(path, text, -1, NULL));
+    assert_true(g_file_set_contents(path, text, -1, nullptr));
     assert_ok(try_open(bench, &error), error);
     assert_int_equal(bench->room->cubes[1].body->count, 2);
     close_bench(bench);
@@ -331,5 +331,5 @@ int main(void)
         cmocka_unit_test(a_world_of_format_1_opens_and_a_damaged_one_is_refused),
         cmocka_unit_test(a_fault_without_a_time_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -90,7 +90,7 @@ struct studio *studio_new(struct studio_options options)
                             (struct scene_source){describe, studio}, &error);
         require(studio->devices[i], &error);
     }
-    studio->cameras = cameras_open(studio->loop, &studio->config, NULL, &error);
+    studio->cameras = cameras_open(studio->loop, &studio->config, nullptr, &error);
     require(studio->cameras, &error);
     return studio;
 }
@@ -155,8 +155,8 @@ struct transform studio_random_pose(gsl_rng *random, double spread)
     double x = gsl_ran_flat(random, -spread, spread);
     double y = gsl_ran_flat(random, -spread, spread);
     struct transform level = studio_marker_pose(x, y, gsl_ran_flat(random, -M_PI, M_PI));
-    struct vec3 tilt = {0};
+    struct vec3 tilt = {};
     gsl_ran_dir_2d(random, &tilt.x, &tilt.y);
     tilt = vec3_scale(tilt, gsl_ran_flat(random, 0, radians(10)));
-    return transform_compose(level, transform_from_rotation_vector((struct vec3){0}, tilt));
+    return transform_compose(level, transform_from_rotation_vector((struct vec3){}, tilt));
 }

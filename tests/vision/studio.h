@@ -9,7 +9,7 @@
 #include "motherlab/vision/cameras.h"
 
 enum { STUDIO_CAMERAS = 4, STUDIO_MOST_THINGS = 64 };
-#define STUDIO_CUBE 0.06
+static constexpr double STUDIO_CUBE = 0.06;
 
 struct studio_options {
     const char *cameras; // more keys for the `cameras:` section, as lines of YAML

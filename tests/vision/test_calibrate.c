@@ -12,14 +12,14 @@
 static void link_pictures(const char *folder, const char *camera, const char *source,
                           const char *prefix)
 {
-    g_autofree char *target = g_build_filename(folder, camera, NULL);
+    g_autofree char *target = g_build_filename(folder, camera, nullptr);
     g_mkdir(target, 0700);
-    g_autofree char *absolute = g_canonicalize_filename(source, NULL);
-    g_autoptr(GDir) directory = g_dir_open(source, 0, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(source, nullptr);
+    g_autoptr(GDir) directory = g_dir_open(source, 0, nullptr);
     for (const char *file; (file = g_dir_read_name(directory));) {
-        g_autofree char *from = g_build_filename(absolute, file, NULL);
+        g_autofree char *from = g_build_filename(absolute, file, nullptr);
         if (g_str_has_prefix(file, prefix)) {
-            g_autofree char *to = g_build_filename(target, file + strlen(prefix), NULL);
+            g_autofree char *to = g_build_filename(target, file + strlen(prefix), nullptr);
             assert_int_equal(symlink(from, to), 0);
         }
     }
@@ -35,7 +35,7 @@ static struct shots *read_pair(const char *set, const char *first, const char *s
     struct camera_config devices[] = {{"left"}, {"right"}};
     const struct cameras_config config = {
         .devices = {2, devices}, .mode = {640, 480}, .calibration_board = board};
-    struct shots *shots = shots_from_folder(&config, folder, table, NULL, error);
+    struct shots *shots = shots_from_folder(&config, folder, table, nullptr, error);
     scratch_remove(folder);
     return shots;
 }
@@ -91,7 +91,7 @@ static void a_board_that_stays_in_one_place_is_refused(void **state)
                                     "capt0026", &error);
     assert_ok(shots, error);
     assert_false(
-        calibrate(&(struct calibration){0}, &(struct calibration_report){0}, shots, 0, &error));
+        calibrate(&(struct calibration){}, &(struct calibration_report){}, shots, 0, &error));
     assert_contains(error.text, "too little of its picture; show it at the top");
     shots_free(shots);
 }
@@ -122,11 +122,11 @@ static bool hold_board(void *context, enum guide_step step, const char *text, st
 
 static void unknown_cameras_are_calibrated_from_nothing(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     struct helper helper = {studio, random_stream(1, "helper", 0)};
     struct error error;
     struct shots *shots = shots_from_cameras(studio->loop, &studio->config,
-                                             (struct guide){hold_board, &helper}, NULL, &error);
+                                             (struct guide){hold_board, &helper}, nullptr, &error);
     assert_ok(shots, error);
     struct calibration calibration;
     struct calibration_report report;
@@ -148,7 +148,7 @@ static void unknown_cameras_are_calibrated_from_nothing(void **state)
 
 static void views_that_are_all_level_are_refused(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     struct shots *shots = shots_new(&studio->config);
     g_autofree struct vec3 *model = board_model(&shots->board);
     for (int place = 0; place < 25; place++) {
@@ -167,7 +167,7 @@ static void views_that_are_all_level_are_refused(void **state)
     }
     struct error error;
     assert_false(
-        calibrate(&(struct calibration){0}, &(struct calibration_report){0}, shots, 0, &error));
+        calibrate(&(struct calibration){}, &(struct calibration_report){}, shots, 0, &error));
     assert_contains(error.text, "tilt it");
     shots_free(shots);
     studio_free(studio);
@@ -225,7 +225,7 @@ static void poses_that_only_turn_about_the_vertical_are_refused(void **state)
     struct hand_eye_sample samples[12];
     struct error error;
     make_samples(samples, 1, radians(1));
-    assert_false(hand_eye_solve(&(struct hand_eye){0}, samples, 12, &error));
+    assert_false(hand_eye_solve(&(struct hand_eye){}, samples, 12, &error));
     assert_contains(error.text, "add poses that tilt");
 }
 
@@ -234,12 +234,12 @@ static void a_slipping_grip_and_too_few_poses_are_refused(void **state)
     struct hand_eye_sample samples[12];
     struct error error;
     make_samples(samples, 1, radians(25));
-    assert_false(hand_eye_solve(&(struct hand_eye){0}, samples, 5, &error));
+    assert_false(hand_eye_solve(&(struct hand_eye){}, samples, 5, &error));
     assert_contains(error.text, "8 are needed");
     for (int i = 6; i < 12; i++)
         samples[i].table_from_marker =
             transform_compose(samples[i].table_from_marker, transform_translation(0.008, 0, 0));
-    assert_false(hand_eye_solve(&(struct hand_eye){0}, samples, 12, &error));
+    assert_false(hand_eye_solve(&(struct hand_eye){}, samples, 12, &error));
     assert_contains(error.text, "left out of the fit");
 }
 
@@ -256,5 +256,5 @@ int main(void)
         cmocka_unit_test(poses_that_only_turn_about_the_vertical_are_refused),
         cmocka_unit_test(a_slipping_grip_and_too_few_poses_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

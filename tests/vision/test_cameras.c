@@ -57,7 +57,7 @@ static void poses_are_right_despite_noise_glare_clutter_and_a_poor_calibration(v
 
 static void markers_on_the_shelf_are_not_taken_for_the_one_in_the_arena(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     for (int i = 0; i < 5; i++)
         studio_add_cube(studio, studio_marker_pose(0.28, 0.08 * i - 0.16, 0));
     struct error error;
@@ -74,7 +74,7 @@ static void markers_on_the_shelf_are_not_taken_for_the_one_in_the_arena(void **s
 
 static void a_companion_tells_the_front_marker_from_the_rear(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     const struct transform behind = transform_translation(0.01, -0.06, 0);
     struct transform front = studio_marker_pose(0.1, 0.05, 2);
     studio_add_cube(studio, transform_compose(front, behind));
@@ -101,10 +101,10 @@ static void one_camera_gives_a_weak_pose_that_the_expected_one_settles(void **st
     int doubtful = 0;
     for (int i = 0; i < 40; i++) {
         struct transform truth = transform_compose(
-            camera, transform_from_rotation_vector((struct vec3){0},
+            camera, transform_from_rotation_vector((struct vec3){},
                                                    (struct vec3){M_PI + radians(10), 0, 0}));
         truth = transform_compose(truth,
-                                  transform_from_yaw((struct vec3){0}, gsl_ran_flat(random, 0, 6)));
+                                  transform_from_yaw((struct vec3){}, gsl_ran_flat(random, 0, 6)));
         truth.t = origin;
         studio_clear(studio);
         studio_add_cube(studio, truth);
@@ -128,7 +128,7 @@ static void one_camera_gives_a_weak_pose_that_the_expected_one_settles(void **st
 static void a_knocked_camera_is_named_left_out_and_trusted_again_when_put_back(void **state)
 {
     const double knocks_deg[] = {0.15, 0.5, 2, 5, 15};
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     struct transform truth = studio_marker_pose(0.05, -0.03, 1);
     studio_add_cube(studio, truth);
     for (size_t i = 0; i < G_N_ELEMENTS(knocks_deg); i++) {
@@ -154,7 +154,7 @@ static void swapped_cameras_are_named_and_never_blended_in(void **state)
     for (int round = 0; round < 18; round++) {
         int first = round % 3;
         int second = first + 1 + round / 3 % (3 - first);
-        struct studio *studio = studio_new((struct studio_options){0});
+        struct studio *studio = studio_new((struct studio_options){});
         struct transform truth = studio_random_pose(random, round < 6 ? 0 : 0.15);
         studio_add_cube(studio, truth);
         twin_camera_swap(studio->devices[first], studio->devices[second]);
@@ -181,7 +181,7 @@ static void without_a_majority_no_pose_is_given(void **state)
 {
     const double knocks_deg[] = {0.5, 8};
     for (size_t i = 0; i < G_N_ELEMENTS(knocks_deg); i++) {
-        struct studio *studio = studio_new((struct studio_options){0});
+        struct studio *studio = studio_new((struct studio_options){});
         studio_add_cube(studio, studio_marker_pose(0.02, 0, 1));
         twin_camera_set_fault(studio->devices[2], TWIN_CAMERA_UNPLUGGED);
         twin_camera_set_fault(studio->devices[3], TWIN_CAMERA_UNPLUGGED);
@@ -198,7 +198,7 @@ static void without_a_majority_no_pose_is_given(void **state)
 
 static void a_hidden_view_is_no_fault_of_the_camera(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     studio_add_cube(studio, studio_marker_pose(0, 0, 0));
     studio_add_cube(studio, studio_marker_pose(0.3, -0.1, 0));
     studio_hide(studio, 1, origin);
@@ -209,7 +209,7 @@ static void a_hidden_view_is_no_fault_of_the_camera(void **state)
 
 static void two_cameras_that_each_see_only_their_own_marker_are_not_at_odds(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     const struct transform markers[] = {studio_marker_pose(-0.1, 0.1, 0),
                                         studio_marker_pose(0.1, -0.1, 0)};
     for (int marker = 0; marker < 2; marker++) {
@@ -245,7 +245,7 @@ static double survey_tumbled_child(struct studio *studio, gsl_rng *random, doubl
     morphology.offset = gsl_ran_flat(random, 0, 0.03);
     studio_clear(studio);
     add_child(studio,
-              transform_compose(pose, transform_from_rotation_vector((struct vec3){0}, roll)),
+              transform_compose(pose, transform_from_rotation_vector((struct vec3){}, roll)),
               morphology);
     struct error error;
     g_autoptr(GArray) seen = cameras_survey(studio->cameras, origin, 0.4, &error);
@@ -262,7 +262,7 @@ static double survey_tumbled_child(struct studio *studio, gsl_rng *random, doubl
 
 static void a_child_that_lies_any_way_up_gives_no_false_pose_and_no_false_alarm(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     gsl_rng *random = random_stream(1, "tipped", 0);
     for (int i = 0; i < 200; i++) {
         assert_between(survey_tumbled_child(studio, random, M_PI), 0, 0.0003);
@@ -274,7 +274,7 @@ static void a_child_that_lies_any_way_up_gives_no_false_pose_and_no_false_alarm(
 
 static void a_knock_of_any_size_spoils_no_pose_that_may_be_grasped(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     gsl_rng *random = random_stream(1, "knocks", 0);
     for (int i = 0; i < 60; i++) {
         struct twin_camera *victim = studio->devices[i % STUDIO_CAMERAS];
@@ -295,7 +295,7 @@ static void a_knock_of_any_size_spoils_no_pose_that_may_be_grasped(void **state)
 static void a_small_knock_of_one_of_only_two_cameras_makes_the_pose_weak(void **state)
 {
     for (int first = 0; first < STUDIO_CAMERAS; first++) {
-        struct studio *studio = studio_new((struct studio_options){0});
+        struct studio *studio = studio_new((struct studio_options){});
         gsl_rng *random = random_stream((uint64_t)first, "pairs", 0);
         twin_camera_set_fault(studio->devices[(first + 2) % STUDIO_CAMERAS], TWIN_CAMERA_UNPLUGGED);
         twin_camera_set_fault(studio->devices[(first + 3) % STUDIO_CAMERAS], TWIN_CAMERA_UNPLUGGED);
@@ -314,7 +314,7 @@ static void a_small_knock_of_one_of_only_two_cameras_makes_the_pose_weak(void **
 static void two_good_cameras_of_three_outvote_a_knocked_one(void **state)
 {
     gsl_rng *random = random_stream(1, "three", 0);
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     for (int i = 0; i < 36; i++) {
         int knocked = i % STUDIO_CAMERAS;
         int unplugged = (knocked + 1 + i / STUDIO_CAMERAS % 3) % STUDIO_CAMERAS;
@@ -347,7 +347,7 @@ static void walk(struct studio *studio)
 
 static void a_walk_is_followed_frame_by_frame_and_across_a_gap(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     studio->animate = walk;
     const struct transform behind = transform_translation(0, -0.06, 0);
     const struct marker_query query = {walk_at(0), 0.01, radians(20), &behind, 1};
@@ -374,14 +374,14 @@ static void opencv_finds_the_markers_too(void **state)
 
 static void a_snapshot_shows_every_view(void **state)
 {
-    struct studio *studio = studio_new((struct studio_options){0});
+    struct studio *studio = studio_new((struct studio_options){});
     studio_add_cube(studio, studio_marker_pose(0, 0, 0));
     twin_camera_set_fault(studio->devices[3], TWIN_CAMERA_UNPLUGGED);
     struct error error;
     g_autoptr(GBytes) jpeg = cameras_photograph(studio->cameras);
-    struct picture picture = {0};
-    assert_ok(jpeg && picture_decode(&picture, g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg),
-                                     &error),
+    struct picture picture = {};
+    assert_ok(jpeg && picture_decode(&picture, g_bytes_get_data(jpeg, nullptr),
+                                     g_bytes_get_size(jpeg), &error),
               error);
     assert_int_equal(picture.image.width, 1280);
     assert_int_equal(picture.image.height, 720);
@@ -389,7 +389,7 @@ static void a_snapshot_shows_every_view(void **state)
     assert_between(picture.image.pixels[370 * 1280 + 940], 0, 5);
     g_autoptr(GBytes) view = cameras_view(studio->cameras, 1);
     assert_ok(
-        picture_decode(&picture, g_bytes_get_data(view, NULL), g_bytes_get_size(view), &error),
+        picture_decode(&picture, g_bytes_get_data(view, nullptr), g_bytes_get_size(view), &error),
         error);
     assert_int_equal(picture.image.width, 640);
     picture_clear(&picture);
@@ -416,5 +416,5 @@ int main(void)
         cmocka_unit_test(opencv_finds_the_markers_too),
         cmocka_unit_test(a_snapshot_shows_every_view),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,7 +4,7 @@
 
 static int open_studio(void **state)
 {
-    struct studio *studio = *state = studio_new((struct studio_options){0});
+    struct studio *studio = *state = studio_new((struct studio_options){});
     studio_add_cube(studio, studio_marker_pose(0, 0, 0));
     return 0;
 }
@@ -121,7 +121,7 @@ static void a_second_program_is_told_that_the_cameras_are_busy(void **state)
     struct studio *studio = *state;
     studio_locate(studio);
     struct error error;
-    struct cameras *second = cameras_open(studio->loop, &studio->config, NULL, &error);
+    struct cameras *second = cameras_open(studio->loop, &studio->config, nullptr, &error);
     assert_false(cameras_probe(second, &error));
     assert_contains(error.text, "another program is using it");
     cameras_close(second);
@@ -132,13 +132,13 @@ static void a_missing_video_device_is_named(void **state)
 {
     struct studio *studio = *state;
     struct camera_config *devices = studio->config.devices.items;
-    g_autofree char *missing = g_strconcat("v4l2:", studio->folder, "/none", NULL);
-    g_autofree char *plain_file = g_strconcat("v4l2:", studio->config.calibration, NULL);
+    g_autofree char *missing = g_strconcat("v4l2:", studio->folder, "/none", nullptr);
+    g_autofree char *plain_file = g_strconcat("v4l2:", studio->config.calibration, nullptr);
     devices[0].address = missing;
     devices[1].address = plain_file;
     struct error error;
     cameras_close(studio->cameras);
-    studio->cameras = cameras_open(studio->loop, &studio->config, NULL, &error);
+    studio->cameras = cameras_open(studio->loop, &studio->config, nullptr, &error);
     assert_int_equal(studio_locate(studio).cameras, 0xC);
     assert_health(studio, 0, CAMERA_LOST, "not connected");
     assert_health(studio, 1, CAMERA_LOST, "not a camera");
@@ -170,5 +170,5 @@ int main(void)
         studio_test(a_missing_video_device_is_named),
         cmocka_unit_test(compressed_frames_are_decoded_on_a_worker_in_real_time),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

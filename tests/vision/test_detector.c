@@ -30,9 +30,9 @@ static double rms_distance(const struct pixel *a, const struct pixel *b, int cou
 static void check_photograph(const char *folder, const char *name, json_t *expected)
 {
     struct board board;
-    struct picture picture = {0};
+    struct picture picture = {};
     struct error error;
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     assert_ok(picture_load(&picture, path, &error), error);
     json_unpack(expected, "{s:[ii]}", "inner_corners", &board.columns, &board.rows);
     const json_t *reference = json_object_get(expected, "opencv");
@@ -62,8 +62,8 @@ static void real_photographs_agree_with_opencv(void **state)
     int count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
         g_autofree char *folder = reference_path(sets[i]);
-        g_autofree char *path = g_build_filename(folder, "expected.json", NULL);
-        json_auto_t *json = json_load_file(path, 0, NULL);
+        g_autofree char *path = g_build_filename(folder, "expected.json", nullptr);
+        json_auto_t *json = json_load_file(path, 0, nullptr);
         const char *name;
         json_t *expected;
         json_object_foreach(json_object_get(json, "images"), name, expected)
@@ -107,7 +107,7 @@ static struct scene_board facing(struct board board, double square_px, double tu
 {
     struct vec3 place = {0, 0, FOCAL * board.square / square_px};
     struct transform pose = transform_from_rotation_vector(place, (struct vec3){M_PI + tilt, 0, 0});
-    return (struct scene_board){transform_compose(pose, transform_from_yaw((struct vec3){0}, turn)),
+    return (struct scene_board){transform_compose(pose, transform_from_yaw((struct vec3){}, turn)),
                                 board};
 }
 
@@ -222,7 +222,7 @@ static void noise_and_endless_patterns_of_any_size_hold_no_board(void **state)
 {
     gsl_rng *random = random_stream(1, "noise", 0);
     for (int i = 0; i < 120; i++) {
-        struct picture picture = {0};
+        struct picture picture = {};
         bool noise = i % 2;
         int width = noise ? 1 + (int)gsl_rng_uniform_int(random, 300) : 300;
         int height = 1 + (int)gsl_rng_uniform_int(random, 200);
@@ -246,7 +246,7 @@ static void a_window_gives_the_same_corners_as_the_whole_picture(void **state)
     struct easel *easel = easel_new(0.8);
     struct scene_board board = facing(marker, 10, 1, 0.4);
     const struct image *image = draw(easel, &board, 1);
-    struct detector *detector = detector_new(DETECTOR_FAST, NULL);
+    struct detector *detector = detector_new(DETECTOR_FAST, nullptr);
     struct pixel found[20];
     struct board_search search = {&marker, {271, 193, 371, 293}, 1, 10};
     assert_int_equal(detector_find(found, detector, image, &search), 1);
@@ -269,5 +269,5 @@ int main(void)
         cmocka_unit_test(noise_and_endless_patterns_of_any_size_hold_no_board),
         cmocka_unit_test(a_window_gives_the_same_corners_as_the_whole_picture),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,7 +19,7 @@ static GBytes *sample_picture(bool as_png)
         .version = PNG_IMAGE_VERSION, .width = SIDE, .height = SIDE, .format = PNG_FORMAT_GRAY};
     size_t size = 2 * sizeof pixels;
     void *bytes = g_malloc(size);
-    assert_true(png_image_write_to_memory(&png, bytes, &size, 0, pixels, 0, NULL));
+    assert_true(png_image_write_to_memory(&png, bytes, &size, 0, pixels, 0, nullptr));
     return g_bytes_new_take(bytes, size);
 }
 
@@ -30,7 +30,7 @@ static void a_picture_is_read_whole_or_refused(void **state)
         g_autoptr(GBytes) file = sample_picture(as_png);
         size_t size = 0;
         const uint8_t *bytes = g_bytes_get_data(file, &size);
-        struct picture picture = {0};
+        struct picture picture = {};
         struct error error;
         assert_ok(picture_decode(&picture, bytes, size, &error), error);
         assert_int_equal(picture.image.width, SIDE);
@@ -50,7 +50,7 @@ static void the_padding_of_a_webcams_frame_is_no_damage(void **state)
     g_byte_array_set_size(bytes, bytes->len - 2);
     g_byte_array_append(
         bytes, (const uint8_t[]){0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xD9, 0, 0}, 16);
-    struct picture picture = {0};
+    struct picture picture = {};
     struct error error;
     assert_ok(picture_decode(&picture, bytes->data, bytes->len, &error), error);
     picture_clear(&picture);
@@ -62,7 +62,7 @@ static void an_oversized_picture_is_refused_before_memory_is_spent(void **state)
     GByteArray *bytes = g_bytes_unref_to_array(sample_picture(false));
     uint8_t *frame_header = memmem(bytes->data, bytes->len, "\xFF\xC0", 2);
     memset(frame_header + 5, 0x60, 4); // height and width
-    struct picture picture = {0};
+    struct picture picture = {};
     struct error error;
     assert_false(picture_decode(&picture, bytes->data, bytes->len, &error));
     assert_contains(error.text, "too large at 24672x24672");
@@ -73,7 +73,7 @@ static void an_oversized_picture_is_refused_before_memory_is_spent(void **state)
 static void yuyv_gives_its_luma(void **state)
 {
     const uint8_t rows[] = {1, 9, 2, 9, 0, 0, 3, 9, 4, 9, 0, 0};
-    struct picture picture = {0};
+    struct picture picture = {};
     picture_from_yuyv(&picture, rows, 2, 2, 6);
     assert_memory_equal(picture.image.pixels, "\1\2\3\4", 4);
     picture_clear(&picture);
@@ -82,8 +82,8 @@ static void yuyv_gives_its_luma(void **state)
 static void a_calibration_reads_back_and_keeps_its_forerunners(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "calibration.json", NULL);
-    g_autofree char *forerunner = g_strconcat(path, ".1", NULL);
+    g_autofree char *path = g_build_filename(folder, "calibration.json", nullptr);
+    g_autofree char *forerunner = g_strconcat(path, ".1", nullptr);
     struct calibration saved;
     struct calibration read;
     struct error error;
@@ -107,7 +107,7 @@ static void a_calibration_reads_back_and_keeps_its_forerunners(void **state)
 static void a_calibration_that_cannot_be_read_is_not_overwritten(void **state)
 {
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "calibration.json", NULL);
+    g_autofree char *path = g_build_filename(folder, "calibration.json", nullptr);
     struct calibration calibration;
     struct error error;
     assert_ok(calibration_load(&calibration, "config/calibration.twin.json", &error), error);
@@ -129,17 +129,17 @@ static void a_spoiled_calibration_is_refused_with_the_cause(void **state)
          "\"data\": [2,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1], \"was\": [", "not a rigid transform"},
     };
     char *folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "calibration.json", NULL);
-    g_autofree char *good = NULL;
-    assert_true(g_file_get_contents("config/calibration.twin.json", &good, NULL, NULL));
+    g_autofree char *path = g_build_filename(folder, "calibration.json", nullptr);
+    g_autofree char *good = nullptr;
+    assert_true(g_file_get_contents("config/calibration.twin.json", &good, nullptr, nullptr));
     struct error error;
-    assert_false(calibration_load(&(struct calibration){0}, path, &error));
+    assert_false(calibration_load(&(struct calibration){}, path, &error));
     assert_contains(error.text, "No such file or directory; `motherlab setup cameras`");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GString) text = g_string_new(good);
         g_string_replace(text, cases[i][0], cases[i][1], 1);
-        assert_true(g_file_set_contents(path, text->str, -1, NULL));
-        assert_false(calibration_load(&(struct calibration){0}, path, &error));
+        assert_true(g_file_set_contents(path, text->str, -1, nullptr));
+        assert_false(calibration_load(&(struct calibration){}, path, &error));
         assert_contains(error.text, cases[i][2]);
     }
     scratch_remove(folder);
@@ -169,7 +169,7 @@ static void settings_that_cannot_work_are_refused(void **state)
         struct error error;
         assert_ok(settings_read(&config, cameras_settings, document_root(document), &error), error);
         assert_false(cameras_config_check(&config, document_root(document), &error) &&
-                     cameras_open(NULL, &config, NULL, &error));
+                     cameras_open(nullptr, &config, nullptr, &error));
         assert_int_equal(error.kind, ERROR_INPUT);
         assert_contains(error.text, cases[i][1]);
         document_free(document);
@@ -188,5 +188,5 @@ int main(void)
         cmocka_unit_test(a_spoiled_calibration_is_refused_with_the_cause),
         cmocka_unit_test(settings_that_cannot_work_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -27,7 +27,7 @@ static void rays_and_slopes_agree_with_the_projection(void **state)
         assert_near((pixel.x - back.x) / 1e-7, vec3_dot(slopes[0], nudge), 0.01);
         assert_near((pixel.y - back.y) / 1e-7, vec3_dot(slopes[1], nudge), 0.01);
     }
-    assert_false(lens_project(&(struct pixel){0}, &wide_lens, (struct vec3){0, 0, -1}));
+    assert_false(lens_project(&(struct pixel){}, &wide_lens, (struct vec3){0, 0, -1}));
     gsl_rng_free(random);
 }
 
@@ -44,7 +44,7 @@ static void one_exact_view_gives_the_exact_pose(void **state)
         struct transform truth = transform_compose(
             transform_from_rotation_vector((struct vec3){0.2 * v[0], 0.1 * v[1], 0.7 + 0.3 * v[2]},
                                            (struct vec3){0.6 * v[3], 0.6 * v[4], 0}),
-            transform_from_yaw((struct vec3){0}, 3 * v[5]));
+            transform_from_yaw((struct vec3){}, 3 * v[5]));
         struct pixel corners[20];
         for (int j = 0; j < 20; j++)
             lens_project(&corners[j], &wide_lens, transform_point(truth, model[j]));
@@ -63,12 +63,12 @@ static json_t *toml_value(const char *text, int camera, const char *key)
     g_autofree char *heading = g_strdup_printf("[cameras.%d]", camera);
     g_autofree char *start = g_strdup_printf("\n%s = ", key);
     return json_loads(strstr(strstr(text, heading), start) + strlen(start), JSON_DISABLE_EOF_CHECK,
-                      NULL);
+                      nullptr);
 }
 
 static struct calibrated_camera read_webcam(const char *text, int index)
 {
-    struct calibrated_camera camera = {0};
+    struct calibrated_camera camera = {};
     struct lens *lens = &camera.lens;
     struct transform *pose = &camera.camera_from_table;
     json_auto_t *matrix = toml_value(text, index, "matrix");
@@ -95,16 +95,16 @@ struct instant {
 static void read_instant(struct instant *instant, char **lines, const char *name,
                          const struct calibrated_camera *cameras)
 {
-    int counts[WEBCAMS] = {0};
+    int counts[WEBCAMS] = {};
     for (char **line = lines; *line; line++) {
         if (!g_str_has_prefix(*line, name) || (*line)[strlen(name)] != ',')
             continue;
         g_auto(GStrv) cells = g_strsplit(*line, ",", 0);
         int camera = cells[1][0] - '0';
         instant->corners[camera][counts[camera]] =
-            (struct pixel){g_strtod(cells[6], NULL), g_strtod(cells[7], NULL)};
+            (struct pixel){g_strtod(cells[6], nullptr), g_strtod(cells[7], nullptr)};
         instant->model[camera][counts[camera]++] =
-            (struct vec3){g_strtod(cells[8], NULL), g_strtod(cells[9], NULL), 0};
+            (struct vec3){g_strtod(cells[8], nullptr), g_strtod(cells[9], nullptr), 0};
     }
     instant->count = 0;
     for (int i = 0; i < WEBCAMS; i++)
@@ -128,8 +128,8 @@ static void add_left_out_errors(GArray *errors, const struct instant *instant)
 static char *reference_text(const char *relative)
 {
     g_autofree char *path = reference_path(relative);
-    char *text = NULL;
-    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    char *text = nullptr;
+    assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     return text;
 }
 
@@ -138,13 +138,13 @@ static void four_real_webcams_fuse_as_well_as_their_reference(void **state)
     g_autofree char *toml = reference_text("photos/four-camera-tracks/camera_array.toml");
     g_autofree char *csv = reference_text("photos/four-camera-tracks/corners.csv");
     g_autofree char *answers = reference_text("photos/four-camera-tracks/expected.json");
-    json_auto_t *expected = json_loads(answers, 0, NULL);
+    json_auto_t *expected = json_loads(answers, 0, nullptr);
     g_auto(GStrv) lines = g_strsplit(csv, "\n", 0);
     struct calibrated_camera cameras[WEBCAMS];
     for (int i = 0; i < WEBCAMS; i++)
         cameras[i] = read_webcam(toml, i);
-    g_autoptr(GArray) fitted = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) left_out = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) fitted = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) left_out = g_array_new(false, false, sizeof(double));
     const char *name;
     json_t *reference;
     json_object_foreach(json_object_get(expected, "poses"), name, reference)
@@ -177,5 +177,5 @@ int main(void)
         cmocka_unit_test(one_exact_view_gives_the_exact_pose),
         cmocka_unit_test(four_real_webcams_fuse_as_well_as_their_reference),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -51,7 +51,7 @@ static void finish_frame(void *context)
     uint8_t pixels[SIDE * SIDE];
     memset(pixels, webcam.shade, sizeof pixels);
     g_autoptr(GBytes) jpeg = jpeg_encode(pixels, SIDE, SIDE, 1, 90);
-    memcpy(webcam.memory[buffer->index], g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg));
+    memcpy(webcam.memory[buffer->index], g_bytes_get_data(jpeg, nullptr), g_bytes_get_size(jpeg));
     buffer->bytesused = (uint32_t)g_bytes_get_size(jpeg) - (webcam.cut_frames-- > 0 ? 20 : 0);
     buffer->flags =
         V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC | (webcam.flagged_frames-- > 0 ? V4L2_BUF_FLAG_ERROR : 0);
@@ -132,26 +132,26 @@ void *__real_mmap(void *place, size_t size, int protection, int flags, int fd, o
 
 void *__wrap_mmap(void *place, size_t size, int protection, int flags, int fd, off_t offset)
 {
-    return webcam.memory[offset / BUFFER_SIZE] =
-               __real_mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return webcam.memory[offset / BUFFER_SIZE] = __real_mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
 static int set_up(void **state)
 {
     webcam = (struct webcam){.folder = scratch_new(),
                              .loop = loop_new((struct loop_clock){.simulated = true})};
-    webcam.address = g_strconcat("v4l2:", webcam.folder, "/webcam", NULL);
+    webcam.address = g_strconcat("v4l2:", webcam.folder, "/webcam", nullptr);
     const char *path = strchr(webcam.address, '/');
     assert_int_equal(mkfifo(path, 0600), 0);
     webcam.fifo = open(path, O_RDWR | O_NONBLOCK);
-    webcam.beat = loop_timer_new(webcam.loop, finish_frame, NULL);
+    webcam.beat = loop_timer_new(webcam.loop, finish_frame, nullptr);
     loop_timer_set(webcam.beat, 0.05);
     webcam.device = (struct camera_config){"webcam", webcam.address};
     webcam.config =
         (struct cameras_config){.devices = {1, &webcam.device},
                                 .mode = {SIDE, SIDE, 20, CAMERA_FORMAT_MJPEG, 0.008, 30},
                                 .timeout_s = 1};
-    webcam.capture = capture_new(webcam.loop, &webcam.config, NULL);
+    webcam.capture = capture_new(webcam.loop, &webcam.config, nullptr);
     plug_in();
     return 0;
 }
@@ -230,5 +230,5 @@ int main(void)
         webcam_test(cut_and_flagged_frames_are_dropped),
         webcam_test(no_space_at_the_start_of_the_stream_means_bandwidth),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

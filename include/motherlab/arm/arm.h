@@ -98,7 +98,7 @@ void arm_set_caution(struct arm *arm, struct arm_caution caution);
 
 // A protective or emergency stop, a safety fault, a controller restart or the pendant's Stop or
 // Pause locks the arm: commands fail with ERROR_PERSON, even after the pendant has cleared it,
-// until arm_resume. This is the first cause, or NULL. Store it, and give it back to arm_lock after
+// until arm_resume. This is the first cause, or null. Store it, and give it back to arm_lock after
 // a restart of the daemon.
 const char *arm_lock_reason(const struct arm *arm);
 void arm_lock(struct arm *arm, const char *reason);

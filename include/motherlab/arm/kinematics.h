@@ -5,13 +5,12 @@
 #ifndef MOTHERLAB_ARM_KINEMATICS_H
 #define MOTHERLAB_ARM_KINEMATICS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "motherlab/base/transform.h"
 
 enum arm_model { ARM_UR5, ARM_UR5E };
-extern const char *const arm_model_names[]; // ends with NULL
+extern const char *const arm_model_names[]; // ends with null
 
 enum joint {
     JOINT_BASE,

@@ -2,7 +2,6 @@
 #ifndef MOTHERLAB_ARM_MODES_H
 #define MOTHERLAB_ARM_MODES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum robot_mode {

@@ -3,7 +3,6 @@
 #define MOTHERLAB_ARM_WIRE_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

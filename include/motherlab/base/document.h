@@ -61,16 +61,16 @@ bool document_put(struct document *document, const char *dotted_key, const struc
 // Zeroed memory that lasts as long as the document.
 void *document_alloc(struct document *document, size_t count, size_t size);
 
-// The value at a dotted key below `node`, or NULL. Letter case does not matter.
+// The value at a dotted key below `node`, or null. Letter case does not matter.
 const struct node *node_find(const struct node *node, const char *dotted_key);
 // The same, or `node` itself for a key that was left to its default: what a message points at.
 const struct node *node_to_blame(const struct node *node, const char *dotted_key);
 
 // Fails with "FILE:LINE:COLUMN: " before the text.
-bool node_error(const struct node *node, struct error *error, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool node_error(const struct node *node, struct error *error, const char *format, ...);
 
-// Fails with "unknown WHAT 'TEXT'", the nearest of the NULL-terminated `names`, and the others.
+// Fails with "unknown WHAT 'TEXT'", the nearest of the null-terminated `names`, and the others.
 bool node_unknown(const struct node *node, const char *what, const char *const *names,
                   struct error *error);
 

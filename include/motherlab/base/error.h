@@ -1,11 +1,9 @@
 // Errors that say what to do next.
 //
-// A function that can fail returns false or NULL and fills the `struct error` that is its last
+// A function that can fail returns false or null and fills the `struct error` that is its last
 // argument. The text is one sentence for the operator: it names the device or file, and the remedy.
 #ifndef MOTHERLAB_BASE_ERROR_H
 #define MOTHERLAB_BASE_ERROR_H
-
-#include <stdbool.h>
 
 enum error_kind {
     ERROR_NONE,
@@ -25,11 +23,11 @@ struct error {
 };
 
 // Both return false, so that `return error_set(...)` reports and fails in one line.
-bool error_set(struct error *error, enum error_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool error_set(struct error *error, enum error_kind kind, const char *format, ...);
 
 // Puts "CONTEXT: " before the text and keeps the kind.
-bool error_prefix(struct error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+bool error_prefix(struct error *error, const char *format, ...);
 
 #endif

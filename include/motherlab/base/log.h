@@ -1,4 +1,4 @@
-// Messages for people. A log is passed to whatever writes to it; NULL is a silent one.
+// Messages for people. A log is passed to whatever writes to it; null is a silent one.
 #ifndef MOTHERLAB_BASE_LOG_H
 #define MOTHERLAB_BASE_LOG_H
 
@@ -17,10 +17,11 @@ struct log log_to_stderr(enum log_level most_detail);
 
 // Formats one line, to g_free. Control characters become spaces, so text from a user or a device
 // can neither forge a line nor steer a terminal.
-char *log_format_line(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+[[gnu::format(printf, 1, 0)]]
+char *log_format_line(const char *format, va_list arguments);
 
 // Writes such a line.
-void log_write(const struct log *log, enum log_level level, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void log_write(const struct log *log, enum log_level level, const char *format, ...);
 
 #endif

@@ -6,8 +6,6 @@
 #ifndef MOTHERLAB_BASE_LOOP_H
 #define MOTHERLAB_BASE_LOOP_H
 
-#include <stdbool.h>
-
 struct loop;
 struct loop_timer;
 struct loop_watch;

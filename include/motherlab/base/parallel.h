@@ -19,7 +19,7 @@ enum { PARALLEL_MAX_JOBS = 1024 };
 
 struct parallel;
 
-// Turns one item's input into a new result, or returns NULL with an error. It runs on any thread
+// Turns one item's input into a new result, or returns null with an error. It runs on any thread
 // of any rank, many at once, so only what is in the bytes gets to it and back.
 typedef GBytes *parallel_work(void *context, GBytes *input, struct error *error);
 

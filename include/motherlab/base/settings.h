@@ -53,7 +53,7 @@ struct setting {
     const char *unit;
     double low, high;           // inclusive, in `unit`; for a list, its length; both 0 for no limit
     size_t count;               // of a vector
-    const char *const *choices; // ends with NULL
+    const char *const *choices; // ends with null
     const struct setting *settings; // ends with {0}
     const struct setting *item;     // made with SETTING_ITEM
 };

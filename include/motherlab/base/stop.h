@@ -2,8 +2,6 @@
 #ifndef MOTHERLAB_BASE_STOP_H
 #define MOTHERLAB_BASE_STOP_H
 
-#include <stdbool.h>
-
 struct stop;
 
 struct stop *stop_new(void);
@@ -17,7 +15,7 @@ void stop_unblock_signals(void *context);
 void stop_free(struct stop *stop);
 void stop_request(struct stop *stop);
 
-// False for NULL, which stands for a stop that nobody can request.
+// False for null, which stands for a stop that nobody can request.
 bool stop_requested(const struct stop *stop);
 
 // Readable from the request on, to wake a loop. Do not read from it.

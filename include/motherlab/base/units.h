@@ -5,8 +5,6 @@
 #ifndef MOTHERLAB_BASE_UNITS_H
 #define MOTHERLAB_BASE_UNITS_H
 
-#include <stdbool.h>
-
 #include "motherlab/base/error.h"
 
 enum { NUMBER_TEXT_SIZE = 40 };
@@ -17,7 +15,7 @@ bool number_parse(double *number, const char *text);
 // The shortest text that reads back as exactly this number. Returns `text`.
 const char *number_format(char text[NUMBER_TEXT_SIZE], double number);
 
-// Reads "15h", "2.5 s" or "1h 30min" and gives the value in `unit`. With a NULL unit it reads a
+// Reads "15h", "2.5 s" or "1h 30min" and gives the value in `unit`. With a null unit it reads a
 // plain number. The error is an ERROR_INPUT that says what would be right.
 bool quantity_parse(double *value, const char *text, const char *unit, struct error *error);
 

@@ -6,19 +6,17 @@
 #ifndef MOTHERLAB_BODY_CHILD_H
 #define MOTHERLAB_BODY_CHILD_H
 
-#include <stdbool.h>
-
 #include "motherlab/base/transform.h"
 
-#define CUBE_SIDE 0.060
-#define CUBE_SHELL_MASS_KG 0.135
+static constexpr double CUBE_SIDE = 0.060;
+static constexpr double CUBE_SHELL_MASS_KG = 0.135;
 // The plate is as wide and as tall as the shell, and stands 1 mm clear of it.
-#define PLATE_THICKNESS 0.003
-#define PLATE_DISTANCE 0.0325 // from the cube's centre to the plate's
-#define PLATE_MASS_KG 0.015
-#define CUBE_MASS_KG (CUBE_SHELL_MASS_KG + PLATE_MASS_KG)
+static constexpr double PLATE_THICKNESS = 0.003;
+static constexpr double PLATE_DISTANCE = 0.0325; // from the cube's centre to the plate's
+static constexpr double PLATE_MASS_KG = 0.015;
+static constexpr double CUBE_MASS_KG = CUBE_SHELL_MASS_KG + PLATE_MASS_KG;
 // From the cube's centre to the outer face of its plate.
-#define PLATE_REACH (PLATE_DISTANCE + PLATE_THICKNESS / 2)
+static constexpr double PLATE_REACH = PLATE_DISTANCE + PLATE_THICKNESS / 2;
 
 enum cube_place { CUBE_FRONT, CUBE_REAR };
 enum { CHILD_CUBES = 2 };
@@ -35,7 +33,7 @@ enum { CUBE_MARKERS = 2 };
 enum orientation { ORIENTATION_RIGHT, ORIENTATION_BACK, ORIENTATION_DOWN };
 enum { ORIENTATIONS = 3 };
 
-// "right", "back", "down", NULL.
+// "right", "back", "down", null.
 extern const char *const orientation_names[ORIENTATIONS + 1];
 
 struct morphology {

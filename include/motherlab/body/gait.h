@@ -6,7 +6,7 @@
 
 // The servo's angle when its plate is square with the shell. Plate angles count from there,
 // right-handed about the plate's outward normal.
-#define SERVO_NEUTRAL_DEG 90.0
+static constexpr double SERVO_NEUTRAL_DEG = 90.0;
 
 // Plate angle = origin + amplitude * sin(2 pi frequency t - lag).
 struct swing {

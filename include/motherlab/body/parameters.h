@@ -21,8 +21,8 @@ enum { CHILD_PARAMETERS = CHILD_REAR_AMPLITUDE + 1 };
 // Numbers are in `unit`; a choice's value is its index.
 struct child_parameter {
     const char *name;
-    const char *unit;           // NULL for a choice
-    const char *const *choices; // ends with NULL; NULL for a number
+    const char *unit;           // null for a choice
+    const char *const *choices; // ends with null; null for a number
     bool morphology;            // changing it needs a build
     double low, high;           // what a child can do, inclusive
     double fallback;            // where nothing sets it; NAN for one that then follows `amplitude`

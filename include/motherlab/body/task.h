@@ -2,8 +2,6 @@
 #ifndef MOTHERLAB_BODY_TASK_H
 #define MOTHERLAB_BODY_TASK_H
 
-#include <stdbool.h>
-
 #include "motherlab/base/transform.h"
 
 // A pose on the table, seen from above.
@@ -23,7 +21,7 @@ enum fitness_kind {
 };
 enum { FITNESS_KINDS = FITNESS_TURN + 1 };
 
-// "distance", "progress", "travel", "turn", NULL.
+// "distance", "progress", "travel", "turn", null.
 extern const char *const fitness_names[FITNESS_KINDS + 1];
 
 struct task {

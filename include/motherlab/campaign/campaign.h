@@ -18,7 +18,7 @@ void campaign_free(struct campaign *campaign);
 
 const char *campaign_name(const struct campaign *campaign);
 enum rig_kind campaign_rig_kind(const struct campaign *campaign);
-// Absolute, or NULL unless the rig is a lab.
+// Absolute, or null unless the rig is a lab.
 const char *campaign_lab_path(const struct campaign *campaign);
 // That file with `rig.set` applied, to document_free.
 struct document *campaign_load_lab(const struct campaign *campaign, struct error *error);
@@ -38,10 +38,10 @@ enum campaign_step {
 struct campaign_progress {
     enum campaign_step step;
     struct rig *rig;   // await slow work, such as a report, with loop_work(rig->loop, ...)
-    const char *fault; // what went wrong in this step, or NULL
+    const char *fault; // what went wrong in this step, or null
     int iteration, builds, trials, attempts;
     double used_s, budget_s;
-    const char *best; // the best design so far and its fitness, for people; or NULL
+    const char *best; // the best design so far and its fitness, for people; or null
 };
 
 // All are optional, run on the campaign's thread, and must return promptly.
@@ -64,7 +64,7 @@ struct campaign_options {
     const char *folder; // the campaign's DIR; made if it is missing
     struct rig_opener opener;
     struct campaign_hooks hooks;
-    const char *answer;  // a person's answer to the request that ended the last run, or NULL
+    const char *answer;  // a person's answer to the request that ended the last run, or null
     bool simulated_only; // refuse a lab that has no twin
     bool repeatable;     // the caller would start afresh after a power cut, so no commit waits
     const struct stop *stop;

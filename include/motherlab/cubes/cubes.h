@@ -64,7 +64,7 @@ struct cubes *cubes_new(struct loop *loop, const struct cubes_settings *settings
 // Closes the links without waiting; the servos go limp when their heartbeat lapses.
 void cubes_free(struct cubes *cubes);
 
-// NULL if the settings have no such cube.
+// Null if the settings have no such cube.
 struct cube *cubes_find(struct cubes *cubes, int id);
 int cube_id(const struct cube *cube);
 

@@ -8,8 +8,8 @@ enum { CUBE_MAX_ID = 1000 };
 
 struct cube_device {
     int id;              // from 1; stored in the cube, and the number of its markers
-    const char *address; // "rfcomm:", "serial:" or "unix:"; NULL for `address_prefix` plus the id
-    const char *adapter; // the Bluetooth address of the adapter to call from, or NULL
+    const char *address; // "rfcomm:", "serial:" or "unix:"; null for `address_prefix` plus the id
+    const char *adapter; // the Bluetooth address of the adapter to call from, or null
     double trim_rad;     // added to every angle, to make zero square with the cube
     double volts_scale;  // the true voltage over the one that the cube reads
 };
@@ -31,8 +31,8 @@ struct cube_servo_settings {
 struct cubes_settings {
     struct setting_list devices; // of struct cube_device
     int count;                   // without `devices`: cubes 1 to `count`
-    const char *address_prefix;  // or NULL; whoever starts a twin points it there
-    const char *adapter;         // for cubes that name none, or NULL
+    const char *address_prefix;  // or null; whoever starts a twin points it there
+    const char *adapter;         // for cubes that name none, or null
     const char *pin;
     int baud, channel;
     double connect_timeout_s;
@@ -51,7 +51,7 @@ bool cubes_settings_check(const struct cubes_settings *settings, const struct no
 size_t cubes_settings_count(const struct cubes_settings *settings);
 struct cube_device cubes_settings_device(const struct cubes_settings *settings, size_t index);
 
-// Free with g_free. NULL if the cube has no address and there is no prefix.
+// Free with g_free. Null if the cube has no address and there is no prefix.
 char *cubes_settings_address(const struct cubes_settings *settings, size_t index);
 
 #endif

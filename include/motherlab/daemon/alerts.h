@@ -13,7 +13,7 @@
 enum alert_form { ALERT_FORM_NTFY, ALERT_FORM_SLACK };
 
 struct alert_settings {
-    const char *webhook, *token, *heartbeat; // each may be NULL
+    const char *webhook, *token, *heartbeat; // each may be null
     enum alert_form form;
     double heartbeat_interval_s, stall_s;
 };
@@ -21,7 +21,7 @@ struct alert_settings {
 struct alert {
     const char *title, *text;
     bool urgent;
-    GBytes *photo; // a JPEG picture, or NULL
+    GBytes *photo; // a JPEG picture, or null
 };
 
 struct alerts;

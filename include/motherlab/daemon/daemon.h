@@ -6,10 +6,10 @@
 
 struct daemon_options {
     const char *state; // holds the queue, the control socket, the token and each DIR
-    const char *http;  // HOST:PORT, or NULL to serve the control socket alone
+    const char *http;  // HOST:PORT, or null to serve the control socket alone
     bool any_port;    // take a free loopback port if that one is in use, as by another lab's daemon
-    const char *labs; // the folder of lab files that HTTP clients may name, or NULL
-    const char *const *hosts; // further names by which it is reached, ending with NULL
+    const char *labs; // the folder of lab files that HTTP clients may name, or null
+    const char *const *hosts; // further names by which it is reached, ending with null
     struct rig_opener opener;
     // Validates what a submitted campaign refers to, such as its lab file, touching no device.
     bool (*check)(const struct campaign *campaign, struct error *error);

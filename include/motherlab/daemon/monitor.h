@@ -11,7 +11,7 @@ struct monitor;
 // All of it must outlast the monitor.
 struct monitor_options {
     const char *name;
-    const char *report_folder; // the campaign's DIR, or NULL for no report
+    const char *report_folder; // the campaign's DIR, or null for no report
     const struct alert_settings *settings;
     struct alerts *alerts;
     const struct log *log;
@@ -24,7 +24,7 @@ void monitor_progress(struct monitor *monitor, const struct campaign_progress *p
 void monitor_pulse(struct monitor *monitor, const struct rig *rig, bool held);
 void monitor_asked(struct monitor *monitor, const struct rig_request *request);
 
-// Tells how the campaign ended (NULL if it finished), writes the last report, and frees the
+// Tells how the campaign ended (null if it finished), writes the last report, and frees the
 // monitor.
 void monitor_end(struct monitor *monitor, const struct error *failure);
 

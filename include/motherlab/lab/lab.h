@@ -12,7 +12,7 @@ struct lab_host {
     // The room was made from the lab file, so its layout needs no calibration or rehearsal.
     bool layout_proven;
     // Called last when the rig is closed, to free the loop and whatever else was made for it. Not
-    // called if lab_open fails. May be NULL.
+    // called if lab_open fails. May be null.
     void (*release)(void *context);
     void *context;
 };

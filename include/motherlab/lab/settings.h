@@ -37,7 +37,7 @@ struct safeguards {
 struct lab_settings {
     const char *name;
     const char *database; // path of the stock database
-    const char *stations; // path of the taught stations, or NULL
+    const char *stations; // path of the taught stations, or null
     struct arm_settings arm;
     struct cubes_settings cubes;
     struct cameras_config cameras;
@@ -46,7 +46,7 @@ struct lab_settings {
     struct handling_settings handling;
     struct recovery_settings recovery;
     struct safeguards safeguards;
-    const struct node *twin; // NULL in a real lab; the lab itself never looks at it
+    const struct node *twin; // null in a real lab; the lab itself never looks at it
 };
 
 extern const struct setting lab_settings_table[];

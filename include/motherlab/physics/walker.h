@@ -9,9 +9,9 @@
 
 // A gait needs the fine step. Settling and slow moves of a plate end much the same at the coarse
 // one.
-#define WALKER_STEP_S 0.002
-#define WALKER_COARSE_STEP_S 0.005
-#define WALKER_FRICTION 0.6
+static constexpr double WALKER_STEP_S = 0.002;
+static constexpr double WALKER_COARSE_STEP_S = 0.005;
+static constexpr double WALKER_FRICTION = 0.6;
 
 struct walker;
 

@@ -1,7 +1,7 @@
 // The record of one campaign: what it holds, and reading it. docs/formats.md gives the tables.
 //
 // Two clocks run through it. `used_s` is the budget's, and `elapsed_s` includes everything. In a
-// row, both are as they stood when the act ended. A number that is unknown is NAN, a text NULL.
+// row, both are as they stood when the act ended. A number that is unknown is NAN, a text null.
 #ifndef MOTHERLAB_RECORD_CAMPAIGN_H
 #define MOTHERLAB_RECORD_CAMPAIGN_H
 
@@ -33,7 +33,7 @@ enum record_event_kind {
     EVENT_PAUSE,
 };
 
-// As they are stored and shown. Each ends with NULL.
+// As they are stored and shown. Each ends with null.
 extern const char *const record_state_names[];
 extern const char *const record_stage_names[];
 extern const char *const record_purpose_names[];
@@ -67,7 +67,7 @@ struct record_identity {
     int64_t seed;
     double budget_s, alpha;
     bool maximize;
-    const char *fitness, *unit; // such as "distance" and "mm"; NULL for a command rig
+    const char *fitness, *unit; // such as "distance" and "mm"; null for a command rig
     json_t *config;             // the campaign file with every default filled in
     size_t parameter_count;     // morphology first
     struct record_parameter parameters[RECORD_MAX_PARAMETERS];

@@ -28,10 +28,10 @@ struct query;
 struct database_schema {
     const char *name; // for messages, such as "campaign record"
     int32_t id;       // SQLite's application_id, which tells our kinds of file apart
-    // The SQL that takes a file from each version to the next, ending with NULL. The first makes
+    // The SQL that takes a file from each version to the next, ending with null. The first makes
     // version 1. Never change a released step; add one.
     const char *const *steps;
-    const char *remedy; // for damage, if there is no copy; NULL if the file can just be moved away
+    const char *remedy; // for damage, if there is no copy; null if the file can just be moved away
     bool secret;        // a new file is readable by its owner alone
 };
 
@@ -50,10 +50,10 @@ struct sql_value {
     const void *pointer;
 };
 
-// The values of a statement's parameters. Pass NULL if it has none.
+// The values of a statement's parameters. Pass null if it has none.
 #define SQL(...) ((const struct sql_value[]){__VA_ARGS__, {.type = SQL_END}})
 
-// NAN and NULL pointers are stored as NULL. Values are copied.
+// NAN and null pointers are stored as null. Values are copied.
 struct sql_value sql_int(int64_t value);
 struct sql_value sql_real(double value);
 struct sql_value sql_text(const char *text);
@@ -93,7 +93,7 @@ struct query *database_query(struct database *db, const char *sql, const struct 
 bool query_next(struct query *query);
 void query_end(struct query *query);
 
-// Columns count from 0. NULL reads as 0, NAN or NULL, and a value of another type is damage. Text
+// Columns count from 0. Null reads as 0, NAN or null, and a value of another type is damage. Text
 // and bytes last until the next row.
 int64_t query_int(struct query *query, int column);
 double query_real(struct query *query, int column);
@@ -104,11 +104,11 @@ const char *query_kept_text(struct query *query, int column, GStringChunk *strin
 // A new reference.
 json_t *query_json(struct query *query, int column, json_type type);
 
-// For these, NULL and any value but those allowed are damage, and read as the least allowed.
+// For these, null and any value but those allowed are damage, and read as the least allowed.
 int query_between(struct query *query, int column, int low, int high);
 int query_count(struct query *query, int column);
 double query_amount(struct query *query, int column); // finite and not negative
-// The index in `names`, which ends with NULL.
+// The index in `names`, which ends with null.
 unsigned query_name(struct query *query, int column, const char *const *names);
 
 // Latches damage in that column unless `sound`, which it returns.

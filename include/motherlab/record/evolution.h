@@ -14,7 +14,7 @@
 enum evolution_fitness { EVOLVE_SYMMETRIC, EVOLVE_ASYMMETRIC, EVOLVE_DISTANCE };
 enum { EVOLUTION_FITNESSES = EVOLVE_DISTANCE + 1 };
 
-// As they are written, stored and shown. Ends with NULL.
+// As they are written, stored and shown. Ends with null.
 extern const char *const evolution_fitness_names[];
 
 struct evolution_generation {

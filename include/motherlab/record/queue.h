@@ -32,7 +32,7 @@ bool queue_find(struct queue *queue, struct queue_entry *entry, int id, struct e
 bool queue_next(struct queue *queue, struct queue_entry *entry, struct error *error);
 void queue_entry_clear(struct queue_entry *entry);
 
-// `message` says why it ended, or is NULL.
+// `message` says why it ended, or is null.
 bool queue_set_state(struct queue *queue, int id, enum queue_state state, const char *message,
                      struct error *error);
 bool queue_set_paused(struct queue *queue, bool paused, struct error *error);

@@ -99,7 +99,7 @@ void stock_clear(struct stock *stock);
 bool stock_commit(struct stock_file *file, const struct stock *stock, const char *entry,
                   struct error *error);
 
-// Pointers last until the array changes. The first two give NULL for an unknown id.
+// Pointers last until the array changes. The first two give null for an unknown id.
 struct stock_cube *stock_find_cube(const struct stock *stock, int id);
 struct stock_child *stock_find_child(const struct stock *stock, int id);
 
@@ -113,7 +113,7 @@ static inline struct stock_child *stock_child_at(const struct stock *stock, size
     return &g_array_index(stock->children, struct stock_child, index);
 }
 
-// The first at that place, or NULL.
+// The first at that place, or null.
 struct stock_cube *stock_cube_in(const struct stock *stock, enum place place);
 struct stock_child *stock_child_in(const struct stock *stock, enum place place);
 

@@ -18,7 +18,7 @@ struct study_run {
     int64_t seed;
     double used_s;
     int builds, trials;
-    json_t *design;         // as in `show --json`; NULL if nothing was scored
+    json_t *design;         // as in `show --json`; null if nothing was scored
     double mean, low, high; // the campaign's own estimate of that design
     double validated;       // its mean in trials made after the campaign; NAN if there were none
     size_t point_count;
@@ -31,7 +31,7 @@ struct study_variant {
     json_t *settings;  // the same as an object
     double budget_s;
     bool maximize;
-    const char *fitness, *unit; // NULL for a command rig
+    const char *fitness, *unit; // null for a command rig
 };
 
 struct study_record {

@@ -15,7 +15,7 @@ void export_champions(FILE *file, const struct evolution *evolution);
 void export_generations(FILE *file, const struct evolution *evolution);
 
 // The champion called "symmetric-2" or "symmetric-2-3" (fitness, run and rank), or "best" for the
-// one that goes farthest. NULL with an ERROR_INPUT if there is none.
+// one that goes farthest. Null with an ERROR_INPUT if there is none.
 const struct evolution_champion *champion_named(const struct evolution *evolution, const char *name,
                                                 struct error *error);
 

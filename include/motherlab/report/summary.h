@@ -12,7 +12,7 @@ json_t *summary_to_json(const struct record *record);
 void summary_print(FILE *file, const struct record *record);
 
 // The paper's 1-based notation, such as "(1 2)(1 20 1)", to g_free. A child's levels are counted on
-// the paper's grid, whatever the campaign's; NULL if the design is not on it.
+// the paper's grid, whatever the campaign's; null if the design is not on it.
 char *summary_notation(const struct record_identity *identity, const struct record_design *design);
 
 json_t *summary_study_to_json(const struct study_record *study);
@@ -20,6 +20,7 @@ void summary_study_print(FILE *file, const struct study_record *study);
 
 // Prints one line, in which control characters become spaces, so users' text cannot steer a
 // terminal.
-void summary_line(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
+[[gnu::format(printf, 2, 3)]]
+void summary_line(FILE *file, const char *format, ...);
 
 #endif

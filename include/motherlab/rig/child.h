@@ -6,7 +6,7 @@
 #include "motherlab/rig/rig.h"
 
 // The campaign has already given each value the name, unit and range of a child's parameter.
-// `control` may be NULL.
+// `control` may be null.
 struct child_values rig_child_values(const struct rig_values *morphology,
                                      const struct rig_values *control);
 

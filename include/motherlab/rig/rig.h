@@ -38,7 +38,7 @@ enum rig_kind { RIG_LAB, RIG_PHYSICS, RIG_COMMAND };
 // One parameter of a design. The strings last as long as the rig.
 struct rig_value {
     const char *name;
-    const char *text; // of a choice that is not a number; otherwise NULL
+    const char *text; // of a choice that is not a number; otherwise null
     double number;
     bool boolean; // the text is "true" or "false", written without quotes
 };
@@ -63,7 +63,7 @@ enum rig_note {
 struct rig_options {
     enum rig_kind kind;
     const struct document *lab; // the lab file, with the campaign's `rig.set` applied
-    const char *const *command; // a command rig's program and arguments, ending with NULL
+    const char *const *command; // a command rig's program and arguments, ending with null
     const char *command_folder;
     double timeout_s; // real seconds that a command rig may take to answer
 
@@ -75,15 +75,15 @@ struct rig_options {
     bool reuse; // whether a body that leaves the arena may be wanted again
 
     // For rigs with no memory of their own: the body that the record says was built last, or
-    // NULL, and the number of that build.
+    // null, and the number of that build.
     const struct rig_values *held;
     int held_build;
     double elapsed_s; // of the campaign so far
     double speed;     // of a simulated lab's clock, as in struct loop_clock
 
-    const struct stop *stop; // may be NULL
+    const struct stop *stop; // may be null
     const struct log *log;
-    // Adds a line to the record's timeline. It never waits, so a callback may call it. May be NULL.
+    // Adds a line to the record's timeline. It never waits, so a callback may call it. May be null.
     void (*note)(void *context, enum rig_note kind, const char *text);
     void *note_context;
 };
@@ -115,7 +115,7 @@ struct rig_build_result {
     char child[RIG_NAME_SIZE]; // names this physical child
     bool design_failure;       // the body as designed cannot be made
     char reason[RIG_REASON_SIZE];
-    json_t *details; // further measurements for the record, or NULL; the caller frees them
+    json_t *details; // further measurements for the record, or null; the caller frees them
 };
 
 struct rig_trial {
@@ -150,7 +150,7 @@ struct rig_trial_result {
 // What is asked of a person.
 struct rig_request {
     char text[ERROR_TEXT_SIZE];
-    GBytes *photo; // a JPEG picture, or NULL
+    GBytes *photo; // a JPEG picture, or null
 };
 
 // What will end a campaign before its budget does. INFINITY where there is no limit.
@@ -173,7 +173,7 @@ struct rig_methods {
     // Frees the rig and its loop.
     void (*close)(struct rig *rig);
 
-    // The rest may be NULL. Call them through the functions below.
+    // The rest may be null. Call them through the functions below.
     bool (*probe)(struct rig *rig, json_t *findings, struct error *error);
     struct rig_forecast (*forecast)(struct rig *rig);
     void (*read_batteries)(struct rig *rig);
@@ -191,7 +191,7 @@ struct rig {
     const struct rig_methods *methods;
     struct loop *loop; // whoever holds the rig awaits slow work through this, so heartbeats go on
     bool simulated;
-    // A simulated operator, or NULL; whoever opens a twin sets it. It is offered each request
+    // A simulated operator, or null; whoever opens a twin sets it. It is offered each request
     // before a real person is, may wait through the loop, and returns true if it did the chore.
     bool (*attend)(void *context, const struct rig_request *request);
     void *attend_context;
@@ -235,7 +235,7 @@ bool rig_park(struct rig *rig, struct error *error);
 
 // A person has dealt with the open request, which may date from an earlier process.
 bool rig_answer(struct rig *rig, const char *text, struct error *error);
-// A JPEG picture of what the last ERROR_PERSON was about, or NULL. It may wait.
+// A JPEG picture of what the last ERROR_PERSON was about, or null. It may wait.
 GBytes *rig_photo(struct rig *rig);
 
 // For the record: the resolved lab file, calibration, and device and firmware versions.
@@ -246,7 +246,7 @@ json_t *rig_chores(struct rig *rig);
 // These two never wait, and are called from a loop callback in the middle of a build or trial.
 // The status is an object, with "activity" (a few words) and whatever else the rig knows.
 json_t *rig_status(struct rig *rig);
-// That camera's latest picture as a JPEG, or NULL.
+// That camera's latest picture as a JPEG, or null.
 GBytes *rig_snapshot(struct rig *rig, size_t camera);
 
 #endif

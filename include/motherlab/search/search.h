@@ -121,7 +121,7 @@ enum search_status search_next(struct search_batch *batch, struct search *search
 bool search_recommend(struct search_best *best, struct search *search,
                       const struct history *history);
 
-// NULL if no trial has been scored.
+// Null if no trial has been scored.
 struct search_slice *search_slice_new(struct search *search, const struct history *history,
                                       const struct design *through, size_t row_parameter,
                                       size_t column_parameter);

@@ -3,7 +3,6 @@
 #define MOTHERLAB_SEARCH_SPACE_H
 
 #include <gsl/gsl_rng.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,7 +11,7 @@ enum { SPACE_MAX_PARAMETERS = 32, SPACE_MAX_LEVELS = 10000 };
 // Exactly one of `values` and `choices` is set. Whoever makes the space owns the pointers.
 struct parameter {
     const char *name;
-    const char *unit;           // of `values`, or NULL
+    const char *unit;           // of `values`, or null
     size_t levels;              // 1 to SPACE_MAX_LEVELS; a fixed parameter has one
     const double *values;       // ordered: distinct finite numbers, ascending, at any spacing
     const char *const *choices; // categorical: names without an order

@@ -39,7 +39,7 @@ struct controller_settings {
 extern const struct setting controller_settings_table[];
 
 // The callbacks may call controller_set_input, controller_set_force and controller_stop. Any may
-// be NULL.
+// be null.
 struct controller_room {
     // The flange has moved. Returns how far any point within 0.3 m of it may go before the room
     // must hear again (0: every cycle). Whatever it returns, it is called at the end of each move

@@ -30,7 +30,7 @@ struct twin_cube_options {
     const struct twin_cube_settings *settings; // copied
     // Called whenever the servo's pulse width changes, at most once in a 20 ms frame, with 0 when
     // pulses end. `when_s` is the frame's start, which may be just past. May be
-    // NULL.
+    // null.
     void (*pulse)(void *context, double when_s, double width_us);
     void *context;
 };

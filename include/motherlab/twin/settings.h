@@ -36,7 +36,7 @@ enum twin_fault {
 };
 enum { TWIN_FAULTS = TWIN_CRASH + 1 };
 
-extern const char *const twin_fault_names[TWIN_FAULTS + 1]; // ends with NULL
+extern const char *const twin_fault_names[TWIN_FAULTS + 1]; // ends with null
 
 // Times that were left out are NAN.
 struct twin_fault_rule {

@@ -22,7 +22,7 @@ struct twin_options {
     const struct arm_settings *arm;
     const struct cubes_settings *cubes;
     const struct cameras_config *cameras;
-    // Where the room is kept between runs; it is made if need be. With NULL nothing is kept.
+    // Where the room is kept between runs; it is made if need be. With null nothing is kept.
     const char *folder;
     uint64_t seed;
     // It has a process of its own: outside clients may connect, and a `crash` fault is left out.
@@ -44,7 +44,7 @@ void twin_close(struct twin *twin);
 // A person does it, at once.
 void twin_do_chore(struct twin *twin, enum twin_chore chore);
 
-// A person holds a board where the cameras see it, or with NULL takes it away.
+// A person holds a board where the cameras see it, or with null takes it away.
 void twin_show_board(struct twin *twin, const struct scene_board *board);
 
 #endif

@@ -13,7 +13,7 @@ enum { MOST_SHOTS = 200 };
 // The board in one place, as each camera saw it.
 struct shot {
     char *name;
-    struct pixel *corners[CAMERAS_MAX]; // NULL where it was not seen whole
+    struct pixel *corners[CAMERAS_MAX]; // null where it was not seen whole
 };
 
 // In the first shot the board lies on the table, and its frame there becomes the table's.

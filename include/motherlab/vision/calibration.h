@@ -34,7 +34,7 @@ bool calibration_save(struct calibration *calibration, const char *path, struct 
 // The file's content, to store with a campaign. The caller owns it.
 json_t *calibration_to_json(const struct calibration *calibration);
 
-// NULL if no camera has that name.
+// Null if no camera has that name.
 const struct calibrated_camera *calibration_camera(const struct calibration *calibration,
                                                    const char *name);
 

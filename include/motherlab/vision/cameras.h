@@ -82,7 +82,7 @@ GBytes *cameras_photograph(struct cameras *cameras);
 // These three tell of the last frames. They never wait, so a callback may use them.
 int cameras_count(const struct cameras *cameras);
 const struct camera_health *cameras_health(const struct cameras *cameras, int index);
-// One camera's part of such a photograph, to unref, or NULL if there is none yet. Drawing it takes
+// One camera's part of such a photograph, to unref, or null if there is none yet. Drawing it takes
 // a millisecond or two; in the middle of another call, it is the one that was drawn last.
 GBytes *cameras_view(struct cameras *cameras, int index);
 

@@ -16,7 +16,7 @@ struct board_search {
     double square_px;          // roughly, or 0; it saves time, and OpenCV needs it to find several
 };
 
-// "fast", "opencv", NULL.
+// "fast", "opencv", null.
 extern const char *const detector_names[];
 
 // Fails if OpenCV is asked for and cannot be loaded.

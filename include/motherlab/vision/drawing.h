@@ -7,7 +7,7 @@
 #include "motherlab/vision/lens.h"
 
 struct drawing {
-    const struct image *image;   // NULL is drawn as a crossed-out panel
+    const struct image *image;   // null is drawn as a crossed-out panel
     const struct pixel *corners; // as detector_find gives them
     int board_count;
 };

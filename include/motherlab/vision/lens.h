@@ -5,8 +5,6 @@
 #ifndef MOTHERLAB_VISION_LENS_H
 #define MOTHERLAB_VISION_LENS_H
 
-#include <stdbool.h>
-
 #include "motherlab/base/transform.h"
 
 struct pixel {

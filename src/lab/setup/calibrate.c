@@ -7,8 +7,8 @@
 #include "work.h"
 
 // The poses in which a cube is shown: the tool leans back until the cube's back marker faces up.
-#define SHOW_HEIGHT 0.14
-#define SHOW_RADIUS 0.10
+static constexpr double SHOW_HEIGHT = 0.14;
+static constexpr double SHOW_RADIUS = 0.10;
 #define SHOW_LEAN radians(65)
 #define SHOW_SWAY radians(20)
 #define MOST_MARKER_TILT radians(55)
@@ -16,7 +16,7 @@ enum { SHOW_POSES = 16 };
 
 static struct transform turn(double x, double y, double z)
 {
-    return transform_from_rotation_vector((struct vec3){0}, (struct vec3){x, y, z});
+    return transform_from_rotation_vector((struct vec3){}, (struct vec3){x, y, z});
 }
 
 // Round a circle over the arena, pointing round the base and swaying about all three axes.
@@ -37,7 +37,7 @@ static struct transform show_pose(const struct cell *cell, int index)
 // Adds a sample unless the pose is out of reach or the marker is not seen well.
 static bool show(GArray *samples, struct lab *lab, struct transform pose, struct error *error)
 {
-    if (!arm_move_to(lab->arm, pose, (struct arm_move){0}, error))
+    if (!arm_move_to(lab->arm, pose, (struct arm_move){}, error))
         return error->kind == ERROR_STOP;
     struct arm_state state;
     if (!arm_wait(lab->arm, lab->settings->handling.settle_s, error) ||
@@ -51,7 +51,7 @@ static bool show(GArray *samples, struct lab *lab, struct transform pose, struct
             g_array_append_vals(samples,
                                 &(struct hand_eye_sample){state.base_from_tool, marker->pose}, 1);
     }
-    return seen != NULL;
+    return seen != nullptr;
 }
 
 static bool gather_samples(GArray *samples, struct lab *lab, struct error *error)

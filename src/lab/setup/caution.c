@@ -53,6 +53,6 @@ bool caution_end(struct lab *lab, bool done, struct error *error)
     work_end(lab, done, error);
     crew_sleep_all(lab);
     arm_rest(lab->arm);
-    arm_set_caution(lab->arm, (struct arm_caution){0});
+    arm_set_caution(lab->arm, (struct arm_caution){});
     return done;
 }

@@ -5,7 +5,7 @@
 #include "console.h"
 #include "room.h"
 
-#define CAUTIOUS_SPEED 0.2 // of the usual
+static constexpr double CAUTIOUS_SPEED = 0.2; // of the usual
 
 // After a stop that locked the arm, asks for the person's word, as a campaign would.
 bool caution_unlock(struct lab *lab, struct console console, struct error *error);

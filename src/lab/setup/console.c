@@ -12,7 +12,7 @@ struct reading {
 static void read_line(void *context)
 {
     struct reading *reading = context;
-    char *line = NULL;
+    char *line = nullptr;
     size_t size = 0;
     if (getline(&line, &size, reading->in) >= 0)
         reading->line = g_ascii_strdown(g_strstrip(line), -1);
@@ -44,6 +44,6 @@ bool console_confirm(struct console console, struct loop *loop, const char *step
     g_autofree char *answer = console_ask(console, loop, error, "%s. Go on? [Y/n]", step);
     if (!answer && console.harmless)
         return fputs("y\n", console.out) >= 0;
-    return answer && (g_strv_contains((const char *const[]){"", "y", "yes", NULL}, answer) ||
+    return answer && (g_strv_contains((const char *const[]){"", "y", "yes", nullptr}, answer) ||
                       error_set(error, ERROR_PERSON, "stopped at your word; run `setup` again"));
 }

@@ -26,7 +26,8 @@ static bool moved(int *id, void *context, struct error *error)
         guint64 slot;
         if (!answer)
             return false;
-        if (g_ascii_string_to_unsigned(answer, 10, 0, cubes_settings_count(cubes), &slot, NULL)) {
+        if (g_ascii_string_to_unsigned(answer, 10, 0, cubes_settings_count(cubes), &slot,
+                                       nullptr)) {
             *id = slot > 0 ? cubes_settings_device(cubes, slot - 1).id : 0;
             return true;
         }
@@ -39,11 +40,11 @@ bool lab_commission_cubes(const struct lab_settings *settings, struct loop *loop
 {
     struct witness person = {&settings->cubes, loop, console};
     const struct cubes_witness witness =
-        witnessed ? (struct cubes_witness){look, moved, &person} : (struct cubes_witness){0};
+        witnessed ? (struct cubes_witness){look, moved, &person} : (struct cubes_witness){};
     // Holding the stock keeps a campaign from using the cubes meanwhile.
-    struct stock stock = {0};
+    struct stock stock = {};
     struct stock_file *file = stock_open(&stock, settings->database, error);
-    struct cubes *cubes = file ? cubes_new(loop, &settings->cubes, log, NULL) : NULL;
+    struct cubes *cubes = file ? cubes_new(loop, &settings->cubes, log, nullptr) : nullptr;
     const bool done = cubes && cubes_commission(cubes, witness, console.out, error);
     cubes_free(cubes);
     stock_close(file);

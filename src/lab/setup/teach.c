@@ -5,7 +5,7 @@
 
 #define MOST_TILT radians(3)
 // A rack's far slot must be this near to where its pitch puts it.
-#define PITCH_TOLERANCE 0.003
+static constexpr double PITCH_TOLERANCE = 0.003;
 
 enum gauge {
     BY_CUBE,   // the jaws hold a cube that stands on the station
@@ -61,7 +61,7 @@ static bool read_station(struct station *station, bool *taught, const struct cla
         struct arm_state state;
         *taught = answer && answer[0] != 's';
         if (!*taught)
-            return answer != NULL;
+            return answer != nullptr;
         if (answer[0] != '\0') // "no" or "quit" must not teach wherever the arm happens to be
             continue;
         if (!read_true_pose(&state, room->arm, error))
@@ -105,7 +105,7 @@ static bool aim_rack(struct station *first, const struct classroom *room, const 
 // What was taught for such a station would be kept, and never used.
 static bool is_fixed_by_file(const struct classroom *room, const struct lesson *lesson)
 {
-    g_autofree char *key = g_strconcat("cell.", lesson->key, NULL);
+    g_autofree char *key = g_strconcat("cell.", lesson->key, nullptr);
     if (!node_find(room->file, key))
         return false;
     fprintf(room->console.out, "The lab file sets %s; take that out to teach it.\n", key);
@@ -164,7 +164,7 @@ bool lab_teach(struct document *lab, struct console console, const struct log *l
         return false;
     if (!settings.stations)
         return node_error(root, error, "add `stations: stations.yaml` to keep what is taught");
-    struct loop *loop = loop_new((struct loop_clock){0});
+    struct loop *loop = loop_new((struct loop_clock){});
     const struct classroom room = {console, loop, arm_new(loop, &settings.arm, log), &settings.cell,
                                    root};
     struct arm_state state;

@@ -22,7 +22,7 @@ void campaign_view_init(struct campaign_view *view, struct record *record);
 void campaign_view_clear(struct campaign_view *view);
 
 bool same_design(const struct record_design *a, const struct record_design *b);
-// The last iteration before the C stage, whose best design seeds it; NULL without such a stage.
+// The last iteration before the C stage, whose best design seeds it; null without such a stage.
 const struct record_iteration *campaign_seed(const struct record *record);
 // Draw every this many rows to stay within MOST_DOTS.
 size_t dot_stride(const struct table *table);

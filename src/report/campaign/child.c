@@ -47,7 +47,7 @@ static void draw_face(struct figure *figure, const struct solid *solid, struct c
     double facing = camera_view(camera, normal).z;
     if (fabs(facing) < 1e-9)
         return;
-    g_autoptr(GString) outline = g_string_new(NULL);
+    g_autoptr(GString) outline = g_string_new(nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
         double sign[3];
         sign[axis] = copysign(1, facing);

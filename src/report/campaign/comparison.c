@@ -83,7 +83,7 @@ static void add_best_trials(GArray *values, const struct campaign_view *view)
     const struct record *record = view->record;
     const struct record_best *best = &record->status.best;
     const struct record_iteration *seed = campaign_seed(record);
-    const struct sample *chosen = NULL;
+    const struct sample *chosen = nullptr;
     for (size_t i = 0; i < record->iteration_count; i++) {
         const struct record_iteration *iteration = &record->iterations[i];
         const struct sample *batch = &view->batches[i];
@@ -135,7 +135,7 @@ static bool differ_only_in_seed(const struct record *a, const struct record *b)
 static void compare_over_seeds(struct page *page, const struct campaign_view *views, size_t count)
 {
     g_autoptr(GArray) groups = groups_new();
-    bool taken[REPORT_MAX_FOLDERS] = {0}, repeated = false;
+    bool taken[REPORT_MAX_FOLDERS] = {}, repeated = false;
     for (size_t i = 0; i < count; i++) {
         if (taken[i])
             continue;

@@ -21,7 +21,7 @@ static gboolean designs_equal(const void *a, const void *b)
 
 static GHashTable *tally_designs(const struct campaign_view *view)
 {
-    GHashTable *tallies = g_hash_table_new_full(hash_design, designs_equal, NULL, g_free);
+    GHashTable *tallies = g_hash_table_new_full(hash_design, designs_equal, nullptr, g_free);
     for (size_t i = 0; i < view->record->iteration_count; i++) {
         struct record_design *design = &view->record->iterations[i].design;
         const struct sample *batch = &view->batches[i];
@@ -108,7 +108,7 @@ static bool has_repeats(const struct campaign_view *view)
 static void tell_drift(struct page *page, const struct campaign_view *view)
 {
     const struct record_iteration *iterations = view->record->iterations;
-    const struct record_iteration *first = NULL, *last = NULL;
+    const struct record_iteration *first = nullptr, *last = nullptr;
     for (size_t i = 0; i < view->record->iteration_count; i++) {
         if (iterations[i].purpose != PURPOSE_REFERENCE || !iterations[i].done ||
             view->batches[i].count < 2)

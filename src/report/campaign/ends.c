@@ -101,7 +101,7 @@ static void highlight_leaders(struct arena *arena)
              same_design(&iteration->best.design, &iteration[-1].best.design)))
             continue;
         const struct record_iteration *leader = first_with(record, &iteration->best.design);
-        if (leader != final && !g_ptr_array_find(leaders, leader, NULL))
+        if (leader != final && !g_ptr_array_find(leaders, leader, nullptr))
             g_ptr_array_add(leaders, (void *)leader);
     }
     highlight(arena, final, 0);

@@ -71,7 +71,7 @@ static void account(double seconds[USES], const struct record *record)
 void campaign_draw_hours(struct page *page, const struct record *record)
 {
     const double negligible_s = 1e-3 * record->status.elapsed_s;
-    double seconds[USES] = {0}, longest_h = 0;
+    double seconds[USES] = {}, longest_h = 0;
     account(seconds, record);
     int bars = 0, row = 0;
     for (int use = 0; use < USES; use++)

@@ -41,7 +41,7 @@ static struct span span_of_walks(const struct record *record)
 static struct table *best_so_far(struct figure *figure, const struct record *record)
 {
     struct table *table = figure_table(figure, "best", "iteration,hours,mean,low,high");
-    const struct record_best *held = NULL;
+    const struct record_best *held = nullptr;
     for (size_t i = 0; i < record->iteration_count; i++) {
         const struct record_iteration *iteration = &record->iterations[i];
         double hours = iteration->used_s / HOUR_S;

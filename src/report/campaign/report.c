@@ -79,7 +79,7 @@ static void describe(struct page *page, const struct campaign_view *view, size_t
 bool report_campaigns(struct page *page, const char *const *folders, size_t count,
                       struct error *error)
 {
-    g_autoptr(GArray) owned = g_array_new(FALSE, FALSE, sizeof(struct campaign_view));
+    g_autoptr(GArray) owned = g_array_new(false, false, sizeof(struct campaign_view));
     g_array_set_clear_func(owned, (GDestroyNotify)campaign_view_clear);
     const char *names[REPORT_MAX_FOLDERS];
     for (size_t i = 0; i < count; i++) {

@@ -53,7 +53,7 @@ static GArray *gather(const struct record *record)
         [EVENT_WAIT] = LANE_WAIT,         [EVENT_REQUEST] = LANE_REQUEST,
         [EVENT_OPERATOR] = LANE_OPERATOR, [EVENT_PAUSE] = LANE_PAUSE,
     };
-    GArray *incidents = g_array_new(FALSE, FALSE, sizeof(struct incident));
+    GArray *incidents = g_array_new(false, false, sizeof(struct incident));
     for (size_t i = 0; i < record->build_count; i++) {
         const struct record_build *build = &record->builds[i];
         if (build->outcome != OUTCOME_OK || !build->reused)

@@ -39,7 +39,7 @@ const struct record_iteration *campaign_seed(const struct record *record)
     for (size_t i = 1; i < record->iteration_count; i++)
         if (record->iterations[i - 1].stage == STAGE_MC && record->iterations[i].stage == STAGE_C)
             return &record->iterations[i - 1];
-    return NULL;
+    return nullptr;
 }
 
 size_t dot_stride(const struct table *table)
@@ -62,7 +62,7 @@ static bool is_numbered(const struct record_parameter *parameter)
 
 char *category_key(const struct record_identity *identity)
 {
-    GString *key = g_string_new(NULL);
+    GString *key = g_string_new(nullptr);
     for (size_t i = 0; i < identity->parameter_count; i++) {
         const struct record_parameter *parameter = &identity->parameters[i];
         if (!is_numbered(parameter))
@@ -74,7 +74,7 @@ char *category_key(const struct record_identity *identity)
         }
         g_string_append_c(key, '.');
     }
-    return g_string_free(key, FALSE);
+    return g_string_free(key, false);
 }
 
 void label_levels(struct figure *figure, const char *axis, const struct record_parameter *parameter,

@@ -5,7 +5,8 @@
 enum { MOST_UNITS = 128, STRIP_COLUMNS = 4, STRIP_FRAMES = 8, PLAIN_COLOUR = 0xe8e8e8 };
 
 static const struct camera camera = {20, 25};
-static const double radius = 0.25, label_room = 0.2; // in links; of a tile's height
+static constexpr double radius = 0.25;
+static constexpr double label_room = 0.2; // in links; of a tile's height
 
 // A body in a pose, with its middle over the origin.
 struct pose {
@@ -132,7 +133,7 @@ static void draw_pose(struct gallery *gallery, int tile, struct pose *pose, size
     for (size_t i = 0; i < pose->count; i++)
         order[i] = i;
     qsort_r(order, pose->count, sizeof *order, farther_first, pose->units);
-    double hinge_colour = (double)strtol(figure_colour(series) + strlen("'#"), NULL, 16);
+    double hinge_colour = (double)strtol(figure_colour(series) + strlen("'#"), nullptr, 16);
     for (size_t i = 0; i < pose->count; i++) {
         size_t unit = order[i], parent = (size_t)member_of(pose->body, unit, "parent");
         struct vec3 at = in_tile(gallery, tile, pose->units[unit]);
@@ -145,7 +146,7 @@ static void draw_pose(struct gallery *gallery, int tile, struct pose *pose, size
             TABLE_ADD(gallery->links, at.x, at.y, link.x, link.y);
         }
     }
-    struct vec3 foot = in_tile(gallery, tile, (struct vec3){0});
+    struct vec3 foot = in_tile(gallery, tile, (struct vec3){});
     figure_set(gallery->figure, "set label '%s' at %.4g,%.4g center offset 0,-0.7 font ',10.5'",
                label, foot.x + (gallery->across.low + gallery->across.high) / 2,
                foot.y + gallery->up.low);
@@ -186,7 +187,7 @@ static void portrait_clear(void *pointer)
 
 void evolution_draw_bodies(struct page *page, const struct evolution *evolution)
 {
-    g_autoptr(GArray) portraits = g_array_new(FALSE, FALSE, sizeof(struct portrait));
+    g_autoptr(GArray) portraits = g_array_new(false, false, sizeof(struct portrait));
     g_array_set_clear_func(portraits, portrait_clear);
     struct gallery gallery = {.across = {-1, 1}, .up = {-1, 1}};
     struct portrait next = {.row = -1};

@@ -65,8 +65,8 @@ struct claim claim_test(const struct evolution *evolution, enum measure measure,
     struct sample values[2], distances[2];
     struct claim claim = {.matched = {{NAN, NAN, NAN}, NAN, NAN, NAN}, .matched_effect = NAN};
     for (enum evolution_fitness side = EVOLVE_SYMMETRIC; side <= EVOLVE_ASYMMETRIC; side++) {
-        GArray *means = g_array_new(FALSE, FALSE, sizeof(double));
-        GArray *reaches = g_array_new(FALSE, FALSE, sizeof(double));
+        GArray *means = g_array_new(false, false, sizeof(double));
+        GArray *reaches = g_array_new(false, false, sizeof(double));
         g_ptr_array_add(arrays, means);
         g_ptr_array_add(arrays, reaches);
         for (size_t i = 0; i < evolution->run_count; i++)

@@ -39,7 +39,7 @@ void evolution_draw_paths(struct page *page, const struct evolution *evolution)
     enum { HEIGHT = 440, MARGINS = 85 };
     int panels = 0;
     for (int fitness = 0; fitness < EVOLUTION_FITNESSES; fitness++)
-        panels += evolution_best_run(evolution, fitness) != NULL;
+        panels += evolution_best_run(evolution, fitness) != nullptr;
     struct figure *figure = page_figure(page, "trajectories", HEIGHT);
     struct map map = {.north = {0, 0}, .east = {0, 0}};
     for (int fitness = 0; fitness < EVOLUTION_FITNESSES; fitness++) {

@@ -10,7 +10,7 @@
 enum { MOST_RUNS_SHOWN = 5 };
 
 // The run whose first champion is fittest, among those with this fitness or, for
-// EVOLUTION_FITNESSES, the one whose first champion goes farthest. NULL if none has a champion.
+// EVOLUTION_FITNESSES, the one whose first champion goes farthest. Null if none has a champion.
 const struct evolution_run *evolution_best_run(const struct evolution *evolution, int fitness);
 
 struct evolution_totals {

@@ -7,11 +7,11 @@ static const char *const champion_columns[] = {
     "reward", "run", "rank", "generation", "fitness", "distance", "symmetry", "units", "hinges",
     "neurons", "synapses", "north", "straight", "path_length", "path_efficiency",
     "locomotive_effectiveness", "metabolic_energy", "metabolic_efficiency", "work",
-    "ground_covered", "fine_distance", "fine_ground_covered", "exploit", "class", "genome", NULL};
+    "ground_covered", "fine_distance", "fine_ground_covered", "exploit", "class", "genome", nullptr};
 static const char *const generation_columns[] = {
     "reward", "run", "generation", "best_fitness", "best_distance", "best_symmetry",
     "mean_fitness", "mean_symmetry", "mean_units", "mean_bits", "born", "simulated", "diverged",
-    "steps", NULL};
+    "steps", nullptr};
 // clang-format on
 
 static void begin_row(struct csv *csv, const struct evolution_run *run, const double *numbers,

@@ -5,7 +5,7 @@
     "Each mark is a champion. Open marks fall short of their run's class (s \u2265 0.9 or s "      \
     "\u2264 0.1), and crosses flag those that exploit the solver."
 
-// One figure's axes. `x` is NULL for the run's place among the runs.
+// One figure's axes. `x` is null for the run's place among the runs.
 struct scatter {
     const char *name, *title, *note, *x_label, *y_label;
     double (*x)(const struct evolution_champion *champion);
@@ -42,7 +42,7 @@ static double metabolic_cost(const struct evolution_champion *champion)
 #define NORTH "Distance north (links)"
 
 static const struct scatter scatters[] = {
-    {"distances", "Distances travelled", "", "Run", NORTH, NULL, north},
+    {"distances", "Distances travelled", "", "Run", NORTH, nullptr, north},
     {"path-efficiency", "Path efficiency",
      "P.E. is the straight distance from start to end over the length of the path. ", NORTH,
      "Path efficiency", north, path_efficiency},
@@ -89,7 +89,7 @@ static void gather(struct cloud *cloud, const struct scatter *scatter,
     enum { MOST_RUN_LABELS = 30 };
     const char *columns = "run,rank,x,y";
     for (int fitness = 0; fitness < EVOLUTION_FITNESSES; fitness++) {
-        g_autofree char *rest = g_strconcat(evolution_fitness_names[fitness], "-rest", NULL);
+        g_autofree char *rest = g_strconcat(evolution_fitness_names[fitness], "-rest", nullptr);
         cloud->tables[fitness][true] =
             figure_table(cloud->figure, evolution_fitness_names[fitness], columns);
         cloud->tables[fitness][false] = figure_table(cloud->figure, rest, columns);

@@ -1,7 +1,9 @@
 // Champions' walks, for player.js to play in the page.
 #include "evolution.h"
 
-extern const char report_player_script[];
+static const char report_player_script[] = {
+#embed "player.js" suffix(, 0)
+};
 
 enum { STEPS_PER_LINK = 100 }; // positions are whole hundredths, which keeps the page small
 

@@ -101,7 +101,7 @@ static void list_champions(struct page *page, const struct evolution *evolution)
 
 static void describe(struct page *page, const struct evolution *evolution)
 {
-    bool champions = evolution_best_run(evolution, EVOLUTION_FITNESSES) != NULL;
+    bool champions = evolution_best_run(evolution, EVOLUTION_FITNESSES) != nullptr;
     tell_state(page, evolution);
     if (champions) {
         tell_claims(page, evolution);
@@ -124,7 +124,7 @@ static void describe(struct page *page, const struct evolution *evolution)
 
 static void add_distances(GArray *groups, const struct evolution *evolution, const char *label)
 {
-    GArray *distances = NULL;
+    GArray *distances = nullptr;
     for (size_t i = 0; i < evolution->run_count; i++) {
         const struct evolution_run *run = &evolution->runs[i];
         if (i == 0 || run->fitness != run[-1].fitness) {

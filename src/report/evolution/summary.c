@@ -6,7 +6,7 @@
 
 const struct evolution_run *evolution_best_run(const struct evolution *evolution, int fitness)
 {
-    const struct evolution_run *best = NULL;
+    const struct evolution_run *best = nullptr;
     double record = -INFINITY;
     for (size_t i = 0; i < evolution->run_count; i++) {
         const struct evolution_run *run = &evolution->runs[i];
@@ -24,7 +24,7 @@ const struct evolution_run *evolution_best_run(const struct evolution *evolution
 
 struct evolution_totals evolution_totals(const struct evolution *evolution)
 {
-    struct evolution_totals totals = {0};
+    struct evolution_totals totals = {};
     for (size_t i = 0; i < evolution->run_count; i++) {
         const struct evolution_run *run = &evolution->runs[i];
         totals.finished_runs += run->finished;
@@ -45,7 +45,7 @@ const struct evolution_champion *champion_named(const struct evolution *evolutio
     const struct evolution_run *best = evolution_best_run(evolution, EVOLUTION_FITNESSES);
     if (!best) {
         error_set(error, ERROR_INPUT, "there is no champion yet; they are chosen when a run ends");
-        return NULL;
+        return nullptr;
     }
     if (g_ascii_strcasecmp(name, "best") == 0)
         return best->champions;
@@ -63,7 +63,7 @@ const struct evolution_champion *champion_named(const struct evolution *evolutio
               "there is no champion '%s'; name one as best, FITNESS-RUN or FITNESS-RUN-RANK, such "
               "as %s-%d-1",
               name, evolution_fitness_names[best->fitness], best->number);
-    return NULL;
+    return nullptr;
 }
 
 static json_t *contrast_to_json(const struct contrast *contrast, double effect)

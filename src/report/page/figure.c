@@ -47,7 +47,7 @@ static void table_free(void *pointer)
 {
     struct table *table = pointer;
     g_free(table->file);
-    g_string_free(table->text, TRUE);
+    g_string_free(table->text, true);
     g_free(table);
 }
 
@@ -57,9 +57,9 @@ struct figure *figure_new(const char *name, int height)
     *figure = (struct figure){
         .name = g_strdup(name),
         .height = height,
-        .script = g_string_new(NULL),
+        .script = g_string_new(nullptr),
         .tables = g_ptr_array_new_with_free_func(table_free),
-        .layers = g_string_new(NULL),
+        .layers = g_string_new(nullptr),
         .strings = g_string_chunk_new(1024),
     };
     return figure;
@@ -68,9 +68,9 @@ struct figure *figure_new(const char *name, int height)
 void figure_free(struct figure *figure)
 {
     g_free(figure->name);
-    g_string_free(figure->script, TRUE);
+    g_string_free(figure->script, true);
     g_ptr_array_unref(figure->tables);
-    g_string_free(figure->layers, TRUE);
+    g_string_free(figure->layers, true);
     g_string_chunk_free(figure->strings);
     g_free(figure);
 }
@@ -144,7 +144,7 @@ const char *figure_text(struct figure *figure, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return keep(figure, g_string_free(literal_of(text, MOST_LABEL_BYTES), FALSE));
+    return keep(figure, g_string_free(literal_of(text, MOST_LABEL_BYTES), false));
 }
 
 void figure_tic(struct figure *figure, const char *axis, double at, const char *label)
@@ -239,9 +239,9 @@ void figure_plot(struct figure *figure)
 
 char *figure_script(const struct figure *figure)
 {
-    GString *script = g_string_new(NULL);
+    GString *script = g_string_new(nullptr);
     g_string_printf(script, preamble, FIGURE_WIDTH, figure->height, FIGURE_WIDTH / 100.0,
                     figure->height / 100.0, figure->name);
     g_string_append_printf(script, "%s\nunset multiplot\nunset output\n}\n", figure->script->str);
-    return g_string_free(script, FALSE);
+    return g_string_free(script, false);
 }

@@ -7,7 +7,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 
 #define BLUE "'#0072b2'"
 #define ORANGE "'#d55e00'"
@@ -57,9 +56,11 @@ void table_add(struct table *table, const double *values, size_t count);
 void table_break(struct table *table);
 
 // Adds commands. Text from users or devices must come through figure_text or figure_tic.
-void figure_set(struct figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void figure_set(struct figure *figure, const char *format, ...);
 // A string literal that shows the text and can do nothing else. It lasts as long as the figure.
-const char *figure_text(struct figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+const char *figure_text(struct figure *figure, const char *format, ...);
 // Puts a label on the "x" or "y" axis, after `set xtics ()` has cleared it.
 void figure_tic(struct figure *figure, const char *axis, double at, const char *label);
 // Sets an axis to a span with a small margin.
@@ -73,10 +74,11 @@ const char *figure_line(struct figure *figure, size_t series);
 const char *figure_mark(struct figure *figure, size_t series, bool filled);
 
 // Adds a layer that draws the table, unless that is empty. The text follows the file's name.
-void figure_layer(struct figure *figure, const struct table *table, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+[[gnu::format(printf, 3, 4)]]
+void figure_layer(struct figure *figure, const struct table *table, const char *format, ...);
 // Adds an entry to the key alone.
-void figure_key(struct figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void figure_key(struct figure *figure, const char *format, ...);
 // Draws the layers added since the last plot. Both ranges must have been set.
 void figure_plot(struct figure *figure);
 

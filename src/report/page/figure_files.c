@@ -13,13 +13,13 @@
 static const char list_name[] = ".written.json";
 enum { LIST_VERSION = 1 };
 
-// NULL if it cannot be read.
+// Null if it cannot be read.
 static json_t *checksum_of(const char *folder, const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL), *bytes = NULL;
+    g_autofree char *path = g_build_filename(folder, name, nullptr), *bytes = nullptr;
     size_t size = 0;
-    if (!g_file_get_contents(path, &bytes, &size, NULL))
-        return NULL;
+    if (!g_file_get_contents(path, &bytes, &size, nullptr))
+        return nullptr;
     g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)bytes, size);
     return json_string(sum);
 }
@@ -27,8 +27,8 @@ static json_t *checksum_of(const char *folder, const char *name)
 // Checksums by name; none if the list is missing, damaged or of another version.
 static json_t *read_list(const char *figures)
 {
-    g_autofree char *path = g_build_filename(figures, list_name, NULL);
-    json_auto_t *list = json_load_file(path, 0, NULL);
+    g_autofree char *path = g_build_filename(figures, list_name, nullptr);
+    json_auto_t *list = json_load_file(path, 0, nullptr);
     json_t *files = json_object_get(list, "files");
     bool known = json_integer_value(json_object_get(list, "version")) == LIST_VERSION;
     return known && json_is_object(files) ? json_incref(files) : json_object();
@@ -36,10 +36,10 @@ static json_t *read_list(const char *figures)
 
 static bool write_list(const char *figures, json_t *files, struct error *error)
 {
-    g_autofree char *path = g_build_filename(figures, list_name, NULL);
+    g_autofree char *path = g_build_filename(figures, list_name, nullptr);
     json_auto_t *list = json_pack("{s:i, s:O}", "version", LIST_VERSION, "files", files);
     g_autofree char *text = json_dumps(list, JSON_INDENT(1) | JSON_SORT_KEYS);
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GError) failure = nullptr;
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
                                     &failure) ||
            error_set(error, ERROR_STOP, "%s", failure->message);
@@ -48,7 +48,7 @@ static bool write_list(const char *figures, json_t *files, struct error *error)
 static bool is_edited(const char *figures, const json_t *written, const char *name)
 {
     const json_t *listed = json_object_get(written, name);
-    json_auto_t *now = listed ? checksum_of(figures, name) : NULL;
+    json_auto_t *now = listed ? checksum_of(figures, name) : nullptr;
     return now && !json_equal(now, listed);
 }
 
@@ -60,7 +60,7 @@ static bool move(const char *source, const char *target, struct error *error)
 
 static bool set_aside(const char *figures, const char *name, struct error *error)
 {
-    g_autofree char *path = g_build_filename(figures, name, NULL);
+    g_autofree char *path = g_build_filename(figures, name, nullptr);
     for (int number = 1;; number++) {
         g_autofree char *aside = g_strdup_printf("%s/edited-%d.%s", figures, number, name);
         if (!g_file_test(aside, G_FILE_TEST_EXISTS))
@@ -72,10 +72,10 @@ static bool set_aside(const char *figures, const char *name, struct error *error
 static bool move_in(json_t *written, json_t *old, const char *figures, const char *drawn,
                     struct error *error)
 {
-    g_autoptr(GDir) listing = g_dir_open(drawn, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(drawn, 0, nullptr);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *source = g_build_filename(drawn, name, NULL);
-        g_autofree char *target = g_build_filename(figures, name, NULL);
+        g_autofree char *source = g_build_filename(drawn, name, nullptr);
+        g_autofree char *target = g_build_filename(figures, name, nullptr);
         if ((is_edited(figures, old, name) && !set_aside(figures, name, error)) ||
             !move(source, target, error))
             return false;
@@ -93,9 +93,10 @@ static char *figure_of(const char *name)
 // What stays is listed in `written`.
 static void remove_unused(json_t *written, json_t *unused, const char *figures)
 {
-    g_autoptr(GHashTable) restyled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const char *name = NULL;
-    json_t *checksum = NULL;
+    g_autoptr(GHashTable) restyled =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    const char *name = nullptr;
+    json_t *checksum = nullptr;
     json_object_foreach(unused, name, checksum)
     {
         if (is_edited(figures, unused, name))
@@ -103,7 +104,7 @@ static void remove_unused(json_t *written, json_t *unused, const char *figures)
     }
     json_object_foreach(unused, name, checksum)
     {
-        g_autofree char *figure = figure_of(name), *path = g_build_filename(figures, name, NULL);
+        g_autofree char *figure = figure_of(name), *path = g_build_filename(figures, name, nullptr);
         json_auto_t *now = checksum_of(figures, name);
         if (g_hash_table_contains(restyled, figure))
             json_object_set(written, name, checksum);

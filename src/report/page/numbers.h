@@ -4,7 +4,7 @@
 
 #include "statistics/sample.h"
 
-#define HOUR_S 3600.0
+static constexpr double HOUR_S = 3600.0;
 
 struct phrase {
     char text[128];
@@ -15,7 +15,7 @@ struct phrase phrase_number(double value, int digits);
 // "1.2 (0.8 to 1.6)", with as many decimals as the interval warrants.
 struct phrase phrase_estimate(struct estimate estimate);
 struct phrase phrase_p(double p);
-// " mm", or nothing for NULL.
+// " mm", or nothing for null.
 struct phrase phrase_unit(const char *unit);
 
 #endif

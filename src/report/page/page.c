@@ -7,7 +7,9 @@
 #include "motherlab/record/folder.h"
 #include "motherlab/report/report.h"
 
-extern const char report_style[];
+static const char report_style[] = {
+#embed "style.css" suffix(, 0)
+};
 
 // Where a figure's picture goes in the body, once it has been drawn.
 struct picture {
@@ -32,7 +34,7 @@ static void append_text(GString *html, const char *text)
     g_string_append(html, escaped);
 }
 
-G_GNUC_PRINTF(3, 0)
+[[gnu::format(printf, 3, 0)]]
 static void append_element(struct page *page, const char *opening, const char *format,
                            va_list arguments, const char *closing)
 {
@@ -46,18 +48,18 @@ struct page *page_new(void)
 {
     struct page *page = g_new(struct page, 1);
     *page = (struct page){
-        .title = g_string_new(NULL),
-        .body = g_string_new(NULL),
+        .title = g_string_new(nullptr),
+        .body = g_string_new(nullptr),
         .figures = g_ptr_array_new_with_free_func((GDestroyNotify)figure_free),
-        .pictures = g_array_new(FALSE, FALSE, sizeof(struct picture)),
+        .pictures = g_array_new(false, false, sizeof(struct picture)),
     };
     return page;
 }
 
 void page_free(struct page *page)
 {
-    g_string_free(page->title, TRUE);
-    g_string_free(page->body, TRUE);
+    g_string_free(page->title, true);
+    g_string_free(page->body, true);
     g_ptr_array_unref(page->figures);
     g_array_unref(page->pictures);
     g_free(page);
@@ -198,8 +200,8 @@ static bool append_picture(GString *html, const char *workshop, const struct fig
                            struct error *error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s.svg", workshop, figure->name);
-    g_autofree char *svg = NULL;
-    g_autoptr(GError) failure = NULL;
+    g_autofree char *svg = nullptr;
+    g_autoptr(GError) failure = nullptr;
     size_t size;
     if (!g_file_get_contents(path, &svg, &size, &failure))
         return error_set(error, ERROR_STOP, "%s", failure->message);
@@ -234,8 +236,8 @@ static bool assemble(GString *html, const struct page *page, const char *worksho
 
 static bool save(const char *folder, const GString *html, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, REPORT_PAGE, NULL);
-    g_autoptr(GError) failure = NULL;
+    g_autofree char *path = g_build_filename(folder, REPORT_PAGE, nullptr);
+    g_autoptr(GError) failure = nullptr;
     return g_file_set_contents(path, html->str, (gssize)html->len, &failure) ||
            error_set(error, ERROR_STOP, "%s", failure->message);
 }
@@ -243,16 +245,16 @@ static bool save(const char *folder, const GString *html, struct error *error)
 bool page_write(struct page *page, const char *folder, struct error *error)
 {
     // Figures are drawn out of sight, so that no reader or other writer meets half of one.
-    g_autofree char *figures = g_build_filename(folder, REPORT_FIGURES, NULL);
-    g_autofree char *workshop = g_build_filename(figures, ".drawing-XXXXXX", NULL);
+    g_autofree char *figures = g_build_filename(folder, REPORT_FIGURES, nullptr);
+    g_autofree char *workshop = g_build_filename(figures, ".drawing-XXXXXX", nullptr);
     if (g_mkdir_with_parents(figures, 0777) != 0 || !g_mkdtemp(workshop))
         return error_set(error, ERROR_INPUT, "%s: cannot write there: %s", folder,
                          g_strerror(errno));
-    g_autoptr(GString) html = g_string_new(NULL);
+    g_autoptr(GString) html = g_string_new(nullptr);
     bool ok =
         gnuplot_draw(workshop, (struct figure **)page->figures->pdata, page->figures->len, error) &&
         assemble(html, page, workshop, error) && figure_files_replace(figures, workshop, error) &&
         save(folder, html, error);
-    folder_remove(workshop, &(struct error){0});
+    folder_remove(workshop, &(struct error){});
     return ok;
 }

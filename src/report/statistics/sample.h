@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#define SIGNIFICANCE 0.05
+static constexpr double SIGNIFICANCE = 0.05;
 
 struct sample {
     const double *values; // borrowed

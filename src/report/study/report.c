@@ -135,7 +135,7 @@ static void compare_arms(struct page *page, const GArray *arms)
     const struct study_variant *first = g_array_index(arms, struct arm, 0).variant;
     bool comparable = share_a_fitness(arms);
     g_autofree char *axis_label =
-        report_fitness_label(comparable ? first->fitness : NULL, first->unit);
+        report_fitness_label(comparable ? first->fitness : nullptr, first->unit);
     g_autoptr(GArray) groups = groups_new();
     bool validated = gather_scores(groups, arms);
     page_heading(page, "Progress");
@@ -169,7 +169,7 @@ static void describe(struct page *page, struct study_record *const *studies,
     }
     g_auto(GStrv) labels = report_labels(names, folders, count);
     g_autofree char *title = g_strjoinv(", ", labels);
-    g_autoptr(GArray) arms = g_array_new(FALSE, FALSE, sizeof(struct arm));
+    g_autoptr(GArray) arms = g_array_new(false, false, sizeof(struct arm));
     g_array_set_clear_func(arms, arm_clear);
     page_part(page, 0, title, simulated);
     for (size_t i = 0; i < count; i++) {
@@ -178,7 +178,7 @@ static void describe(struct page *page, struct study_record *const *studies,
                        "Study %s, on the %s rig: %zu of %zu campaigns done, %d for each variant.",
                        labels[i], study->rig, study->run_count,
                        study->variant_count * (size_t)study->seeds, study->seeds);
-        add_arms(arms, study, count > 1 ? labels[i] : NULL);
+        add_arms(arms, study, count > 1 ? labels[i] : nullptr);
     }
     if (runs > 0)
         compare_arms(page, arms);

@@ -33,7 +33,7 @@ struct twin_camera {
     struct scene_source source;
     struct listener *listener;
     struct loop_timer *shutter;
-    struct client *client; // or NULL
+    struct client *client; // or null
     enum twin_camera_fault fault;
     double knock;
 };
@@ -62,7 +62,7 @@ static void drop_client(struct twin_camera *camera)
 // Attaches `memory_fd` unless it is -1.
 static bool send_notice(int fd, struct frame_notice notice, int memory_fd)
 {
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
+    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
     notice.magic = FRAME_WIRE_MAGIC;
     struct msghdr message = {.msg_iov = &(struct iovec){&notice, sizeof notice}, .msg_iovlen = 1};
     if (memory_fd >= 0) {
@@ -91,7 +91,7 @@ static struct renderer *aim(const struct twin_camera *camera)
 static void take_picture(struct twin_camera *camera)
 {
     struct client *client = camera->client;
-    struct scene scene = {0};
+    struct scene scene = {};
     if (camera->fault != TWIN_CAMERA_COVERED)
         camera->source.describe(camera->source.context, &scene);
     if (!client->renderer)
@@ -106,7 +106,8 @@ static void compress_picture(struct client *client)
     g_autoptr(GBytes) jpeg =
         jpeg_encode(client->memory, client->mode.width, client->mode.height, 1, JPEG_QUALITY);
     client->jpeg_size = MIN(g_bytes_get_size(jpeg), picture_size(client));
-    memcpy(client->memory + picture_size(client), g_bytes_get_data(jpeg, NULL), client->jpeg_size);
+    memcpy(client->memory + picture_size(client), g_bytes_get_data(jpeg, nullptr),
+           client->jpeg_size);
 }
 
 static void release_shutter(void *context)
@@ -148,7 +149,7 @@ static int start_stream(struct client *client, const struct frame_request *mode)
     if (client->memory_fd < 0 || ftruncate(client->memory_fd, (off_t)size) != 0 ||
         fcntl(client->memory_fd, F_ADD_SEALS, F_SEAL_SHRINK) != 0)
         return errno;
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, client->memory_fd, 0);
+    void *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, client->memory_fd, 0);
     if (memory == MAP_FAILED)
         return errno;
     madvise(memory, picture_size(client), MADV_POPULATE_WRITE); // quicker than a fault a page
@@ -156,9 +157,8 @@ static int start_stream(struct client *client, const struct frame_request *mode)
     return 0;
 }
 
-static void readable(void *context, short revents)
+static void readable(void *context, [[maybe_unused]] short revents)
 {
-    (void)revents;
     struct twin_camera *camera = context;
     struct client *client = camera->client;
     struct frame_request request;
@@ -185,7 +185,7 @@ static void accepted(void *context, int fd)
 {
     struct twin_camera *camera = context;
     // A client that has left may not have been noticed yet.
-    if (camera->client && recv(camera->client->fd, &(char){0}, 1, MSG_PEEK) == 0)
+    if (camera->client && recv(camera->client->fd, &(char){}, 1, MSG_PEEK) == 0)
         drop_client(camera);
     if (camera->client || camera->fault == TWIN_CAMERA_UNPLUGGED) {
         send_notice(fd, (struct frame_notice){.failure = camera->client ? EBUSY : ENODEV}, -1);
@@ -208,7 +208,7 @@ struct twin_camera *twin_camera_new(struct loop *loop, const char *address,
             error, ERROR_INPUT,
             "twin.cameras.views has %zu cameras, fewer than cameras.devices; add a view for each",
             config->views.count);
-        return NULL;
+        return nullptr;
     }
     struct twin_camera *camera = g_new0(struct twin_camera, 1);
     *camera = (struct twin_camera){loop, config, index, seed, source};

@@ -2,8 +2,8 @@
 
 #include "motherlab/base/vectorized.h"
 
-#define INK_SHADE 0.12F // as a share of the paper's
-#define PAPER_THICKNESS 0.0004
+static constexpr float INK_SHADE = 0.12F; // as a share of the paper's
+static constexpr double PAPER_THICKNESS = 0.0004;
 
 static struct ray_function ray_function(struct vec3 coefficients, double scale)
 {

@@ -26,7 +26,7 @@ struct rectangle {
     struct transform pose; // in the camera's frame; it is seen from +z
     double width, height;
     double shade;
-    const struct board *board; // printed on it, or NULL
+    const struct board *board; // printed on it, or null
 };
 
 struct face {

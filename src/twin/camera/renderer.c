@@ -7,9 +7,9 @@
 #include "motherlab/base/random.h"
 #include "motherlab/base/vectorized.h"
 
-#define TABLE_SHADE 0.42F
-#define PAPER_SHADE 0.85
-#define BLACK_LEVEL 4.0F
+static constexpr float TABLE_SHADE = 0.42F;
+static constexpr double PAPER_SHADE = 0.85;
+static constexpr float BLACK_LEVEL = 4.0F;
 
 enum { NOISE_PLACES = 4096 }; // where in the table of noise a tile may start
 
@@ -110,9 +110,9 @@ struct renderer *renderer_new(const struct calibrated_camera *camera,
     }
     renderer->drawn = g_new0(uint64_t, (size_t)(columns * rows));
     renderer->wanted = g_new0(uint64_t, (size_t)(columns * rows));
-    renderer->clutter = g_array_new(FALSE, FALSE, sizeof(struct face));
-    renderer->faces = g_array_new(FALSE, FALSE, sizeof(struct face));
-    renderer->last_faces = g_array_new(FALSE, FALSE, sizeof(struct face));
+    renderer->clutter = g_array_new(false, false, sizeof(struct face));
+    renderer->faces = g_array_new(false, false, sizeof(struct face));
+    renderer->last_faces = g_array_new(false, false, sizeof(struct face));
     renderer->random = random_stream(seed, "camera", 0);
     for (size_t i = 0; i < G_N_ELEMENTS(renderer->noise); i++)
         renderer->noise[i] = (float)gsl_ran_gaussian_ziggurat(renderer->random, config->noise);
@@ -207,7 +207,7 @@ static void draw_tile(uint8_t *pixels, struct renderer *renderer, int column, in
                                 MIN((row + 1) * TILE_SIDE, lens->height)};
     struct pixel corners[4];
     tile_corners(corners, renderer, column, row);
-    _Alignas(64) struct tile tile;
+    alignas(64) struct tile tile;
     clear_tile(&tile, corners);
     paint_faces(&tile, renderer->clutter, area, corners);
     paint_faces(&tile, renderer->faces, area, corners);
@@ -268,8 +268,9 @@ static void note_changed_faces(struct renderer *renderer)
     const GArray *before = renderer->last_faces;
     const GArray *after = renderer->faces;
     for (guint i = 0, k = 0; i < before->len || k < after->len;) {
-        const struct face *gone = i < before->len ? &g_array_index(before, struct face, i) : NULL;
-        const struct face *come = k < after->len ? &g_array_index(after, struct face, k) : NULL;
+        const struct face *gone =
+            i < before->len ? &g_array_index(before, struct face, i) : nullptr;
+        const struct face *come = k < after->len ? &g_array_index(after, struct face, k) : nullptr;
         if (gone && come && face_digest(gone) == face_digest(come)) {
             i++;
             k++;

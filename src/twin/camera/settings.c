@@ -16,7 +16,7 @@ static const struct setting view_settings[] = {
     {SETTING(struct twin_camera_config, "centre_offset", centre_offset_px, SETTING_VECTOR),
      .count = 2, .unit = "px", .fallback = "[0, 0]", .low = -100, .high = 100,
      .help = "How far the lens's axis is from the middle of the sensor."},
-    {0},
+    {},
 };
 
 static const struct setting view_item = {SETTING_ITEM(struct twin_camera_config, SETTING_SECTION),
@@ -47,7 +47,7 @@ const struct setting twin_cameras_settings[] = {
      .low = 0, .high = 2000, .help = "Number of marks on the table."},
     {SETTING(struct twin_cameras_config, "mjpeg", mjpeg, SETTING_BOOL), .fallback = "false",
      .help = "Whether frames are compressed as a webcam's are, which takes far longer."},
-    {0},
+    {},
 };
 
 struct calibrated_camera twin_camera_truth(const struct twin_camera_config *view, int width,

@@ -4,8 +4,8 @@
 
 #include "state.h"
 
-static const double longest_sleep_s = 1e7;
-static const double least_slider = 0.02; // that the pendant offers
+static constexpr double longest_sleep_s = 1e7;
+static constexpr double least_slider = 0.02; // that the pendant offers
 enum { BANK_SIZE = ARM_PIN_CONFIGURABLE_0, RUN_STATE_LOW = 1, RUN_STATE_KEEP = 0 };
 
 static const char no_solution[] = "no inverse kinematics solution was found";
@@ -36,7 +36,7 @@ static struct joints joints_at(const struct script_call *call, size_t index)
 static const char *give(struct script_call *call, enum script_kind kind, double number)
 {
     call->result = script_scalar(kind, number);
-    return isfinite(number) ? NULL : "the result is not a finite number";
+    return isfinite(number) ? nullptr : "the result is not a finite number";
 }
 
 static const char *give_pose(struct script_call *call, struct transform transform)
@@ -44,13 +44,13 @@ static const char *give_pose(struct script_call *call, struct transform transfor
     double pose[POSE_SIZE];
     pose_from_transform(pose, transform);
     call->result = script_vector(SCRIPT_POSE, pose, POSE_SIZE);
-    return NULL;
+    return nullptr;
 }
 
 static const char *give_joints(struct script_call *call, struct joints joints)
 {
     call->result = script_vector(SCRIPT_LIST, joints.q, JOINT_COUNT);
-    return NULL;
+    return nullptr;
 }
 
 // Motion
@@ -70,7 +70,7 @@ static const char *claim_arm(const struct script_call *call)
         return "a secondary program may not move the arm";
     if (machine_has_thread(playback->machine, host(call)->drive.thread))
         return "Another thread is already controlling the robot";
-    return NULL;
+    return nullptr;
 }
 
 static const char *start_move(struct script_call *call, struct motion motion,
@@ -92,7 +92,7 @@ static const char *start_move(struct script_call *call, struct motion motion,
         drive_start(host(call), motion, call->thread);
         call->wait_cycles = SCRIPT_UNTIL_WOKEN;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *movej(struct script_call *call)
@@ -133,13 +133,13 @@ static const char *sleep_for(struct script_call *call)
         host(call)->switches.slider_slows_sleep ? fmax(host(call)->drive.slider, least_slider) : 1;
     const double duration_s = fmin(fmax(call->arguments[0].number, 0) / pace, longest_sleep_s);
     call->wait_cycles = MAX(1, llround(duration_s / host(call)->cycle_s));
-    return NULL;
+    return nullptr;
 }
 
 static const char *sync_cycle(struct script_call *call)
 {
     call->wait_cycles = 1;
-    return NULL;
+    return nullptr;
 }
 
 // The arm's state
@@ -159,7 +159,7 @@ static const char *get_tcp_force(struct script_call *call)
     const struct vec3 force = host(call)->force_n;
     call->result =
         script_vector(SCRIPT_POSE, (double[POSE_SIZE]){force.x, force.y, force.z}, POSE_SIZE);
-    return NULL;
+    return nullptr;
 }
 
 static const char *force(struct script_call *call)
@@ -187,13 +187,13 @@ static const char *is_within_safety_limits(struct script_call *call)
     const bool reached = call->arguments[0].kind == SCRIPT_LIST ||
                          solve(&joints, host(call), pose_at(call, 0), host(call)->drive.joints);
     return give(call, SCRIPT_BOOLEAN,
-                reached && joints_distance(joints, (struct joints){0}) <= 2 * M_PI);
+                reached && joints_distance(joints, (struct joints){}) <= 2 * M_PI);
 }
 
 static const char *set_tcp(struct script_call *call)
 {
     host(call)->drive.flange_from_tool = pose_at(call, 0);
-    return NULL;
+    return nullptr;
 }
 
 static const char *set_payload(struct script_call *call)
@@ -204,7 +204,7 @@ static const char *set_payload(struct script_call *call)
         return "the twin needs the payload's centre of gravity, as three numbers";
     signals->payload_kg = call->arguments[0].number;
     memcpy(signals->payload_centre, centre->items, sizeof signals->payload_centre);
-    return NULL;
+    return nullptr;
 }
 
 // Pins, whose bank's first pin is the variant
@@ -224,13 +224,13 @@ static const char *set_digital_out(struct script_call *call)
 {
     controller_set_outputs(host(call), pin_bit(call),
                            call->arguments[1].number != 0 ? UINT32_MAX : 0);
-    return pin_bit(call) ? NULL : no_such_pin;
+    return pin_bit(call) ? nullptr : no_such_pin;
 }
 
 static const char *get_digital_in(struct script_call *call)
 {
     give(call, SCRIPT_BOOLEAN, (host(call)->inputs & pin_bit(call)) != 0);
-    return pin_bit(call) ? NULL : no_such_pin;
+    return pin_bit(call) ? nullptr : no_such_pin;
 }
 
 static const char *set_run_state(struct script_call *call)
@@ -240,7 +240,7 @@ static const char *set_run_state(struct script_call *call)
     if (state != RUN_STATE_KEEP && state != RUN_STATE_LOW)
         return "the twin has only the run states 0 and 1";
     *low = state == RUN_STATE_LOW ? *low | pin_bit(call) : *low & ~pin_bit(call);
-    return pin_bit(call) ? NULL : no_such_pin;
+    return pin_bit(call) ? nullptr : no_such_pin;
 }
 
 static const char *set_tool_voltage(struct script_call *call)
@@ -249,14 +249,14 @@ static const char *set_tool_voltage(struct script_call *call)
     if (voltage != 0 && voltage != 12 && voltage != 24)
         return "the tool voltage is 0, 12 or 24";
     host(call)->signals.tool_voltage = voltage;
-    return NULL;
+    return nullptr;
 }
 
 // Registers, whose enum script_kind is the variant
 
 static const char no_such_register[] = "this software has no such register";
 
-// The number that holds the register, and for a packed bit its mask there. NULL if there is none.
+// The number that holds the register, and for a packed bit its mask there. Null if there is none.
 static double *find_register(uint32_t *mask, struct registers *registers,
                              const struct script_call *call)
 {
@@ -266,7 +266,7 @@ static double *find_register(uint32_t *mask, struct registers *registers,
     *mask = 0;
     if (index < 0 || index >= 2 * lower ||
         (index >= lower && !software_has(host(call)->software, SOFTWARE_UPPER_REGISTERS)))
-        return NULL;
+        return nullptr;
     if (!bit)
         return call->variant == SCRIPT_INTEGER ? &registers->integers[index]
                                                : &registers->floats[index];
@@ -298,7 +298,7 @@ static const char *write_register(struct script_call *call)
         *holder = ((uint32_t)*holder & ~mask) | (value != 0 ? mask : 0);
     else
         *holder = value;
-    return NULL;
+    return nullptr;
 }
 
 static const char *rtde_set_watchdog(struct script_call *call)
@@ -311,11 +311,11 @@ static const char *rtde_set_watchdog(struct script_call *call)
         playback->in_secondary)
         return "that watchdog cannot be set";
     if (strcmp(action, "ignore") == 0)
-        return NULL;
+        return nullptr;
     playback->watchdogs[playback->watchdog_count++] = (struct watchdog){
         .slot = field.slot, .period_s = 1 / frequency_hz, .pauses = strcmp(action, "pause") == 0};
     playback_feed_watchdogs(host(call), field.slot);
-    return NULL;
+    return nullptr;
 }
 
 // Arithmetic and messages
@@ -340,7 +340,7 @@ static const char *textmsg(struct script_call *call)
     const struct script_value *text = &call->arguments[0];
     if (text->kind == SCRIPT_STRING)
         log_write(host(call)->setup.log, LOG_LEVEL_DEBUG, "twin: the program says: %s", text->text);
-    return NULL;
+    return nullptr;
 }
 
 const struct script_builtin controller_builtins[] = {
@@ -383,5 +383,5 @@ const struct script_builtin controller_builtins[] = {
     {"pose_inv", "p_from", "p", pose_inv},
     {"point_dist", "p_from p_to", "pp", point_dist},
     {"textmsg", "s1 s2", "aA", textmsg},
-    {0},
+    {},
 };

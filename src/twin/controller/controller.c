@@ -1,10 +1,10 @@
 #include "peers.h"
 
 // Clients trust only a controller that has been up for a while.
-static const double first_uptime_s = 600;
-static const double longest_catch_up_s = 0.1;
+static constexpr double first_uptime_s = 600;
+static constexpr double longest_catch_up_s = 0.1;
 // A timer that is set for a cycle must not round to the one before.
-static const double cycle_rounding = 1e-3;
+static constexpr double cycle_rounding = 1e-3;
 
 double controller_cycle_time(const struct controller *controller, int64_t cycle)
 {
@@ -132,7 +132,7 @@ struct controller *controller_new(struct loop *loop, struct controller_setup set
         controller->fault_until_s[i] = -INFINITY;
     if (!peers_listen(controller, error) || !choose_software(controller, error)) {
         controller_free(controller);
-        return NULL;
+        return nullptr;
     }
     controller_set_uptime(controller, first_uptime_s);
     return controller;

@@ -2,7 +2,7 @@
 #include "motherlab/arm/dashboard.h"
 #include "peers.h"
 
-static const double unlock_delay_s = 5;
+static constexpr double unlock_delay_s = 5;
 
 static char *power_on(struct controller *controller)
 {

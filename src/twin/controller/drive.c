@@ -3,8 +3,8 @@
 
 #include "state.h"
 
-static const double longest_step_s = 0.1;    // keeps a line's joint angles continuous
-static const double joint_speed_limit = 3.3; // 180 deg/s, and a little for rounding
+static constexpr double longest_step_s = 0.1;    // keeps a line's joint angles continuous
+static constexpr double joint_speed_limit = 3.3; // 180 deg/s, and a little for rounding
 
 struct transform drive_tool(const struct drive *drive)
 {
@@ -31,7 +31,7 @@ static void set_joints(struct controller *controller, struct joints joints)
 static void come_to_rest(struct controller *controller)
 {
     struct drive *drive = &controller->drive;
-    drive->speeds = (struct joints){0};
+    drive->speeds = (struct joints){};
     memset(drive->tool_speed, 0, sizeof drive->tool_speed);
     drive_report(controller);
 }
@@ -106,7 +106,7 @@ static bool is_possible(struct controller *controller, bool reached, struct join
     const struct drive *drive = &controller->drive;
     if (!reached)
         safety_protective_stop(controller, CODE_SINGULARITY, 0);
-    else if (joints_distance(joints, (struct joints){0}) > 2 * M_PI)
+    else if (joints_distance(joints, (struct joints){}) > 2 * M_PI)
         safety_protective_stop(controller, CODE_JOINT_LIMIT, 0);
     else if (joints_distance(joints, drive->joints) > joint_speed_limit * step_s + 1e-6)
         safety_protective_stop(controller, CODE_PATH_CHECK, ARGUMENT_NEAR_SINGULARITY);

@@ -34,8 +34,8 @@ static void reboot(struct controller *controller, double duration_s)
     peers_drop(controller, PEERS_ALL);
     safety_drop_to_mode(controller, ROBOT_BOOTING);
     controller_set_outputs(controller, UINT32_MAX, 0);
-    controller->signals = (struct signals){0};
-    controller->playback = (struct playback){0};
+    controller->signals = (struct signals){};
+    controller->playback = (struct playback){};
     controller->drive.flange_from_tool = transform_identity();
     safety->protective = false;
     safety->next_mode = ROBOT_POWER_OFF;

@@ -39,7 +39,7 @@ static const struct named_field outputs[] = {
     {"tool_output_voltage", RTDE_INT32, .slot = SLOT(tool_voltage)},
     {"output_bit_registers0_to_31", RTDE_UINT32, .slot = SLOT(outputs.words[0])},
     {"output_bit_registers32_to_63", RTDE_UINT32, .slot = SLOT(outputs.words[1])},
-    {0},
+    {},
 };
 
 // All of these belong to a fieldbus when there is one.
@@ -59,7 +59,7 @@ static const struct named_field inputs[] = {
     {"standard_analog_output_0", RTDE_DOUBLE, .slot = SLOT(ignored[2])},
     {"standard_analog_output_1", RTDE_DOUBLE, .slot = SLOT(ignored[3])},
     {"external_force_torque", RTDE_VECTOR6D, .slot = SLOT(ignored[4])},
-    {0},
+    {},
 };
 
 // Outputs that other people's clients ask for, and that always read zero here.
@@ -101,7 +101,8 @@ static struct field find_register(const struct register_bank *bank, const char *
     const bool bit = bank->type == RTDE_BOOL;
     guint64 number;
     if (!g_ascii_string_to_unsigned(digits, 10, bit ? PACKED_BIT_COUNT : 0,
-                                    (bit ? BIT_REGISTER_COUNT : REGISTER_COUNT) - 1, &number, NULL))
+                                    (bit ? BIT_REGISTER_COUNT : REGISTER_COUNT) - 1, &number,
+                                    nullptr))
         return not_found;
     const bool lower = number < RTDE_REGISTER_RANGE;
     if (!lower && !software_has(software, SOFTWARE_UPPER_REGISTERS))
@@ -116,7 +117,7 @@ static const struct named_field *find_named(const struct named_field *table, con
         if (strcmp(table->name, name) == 0 && software_has(software, table->feature))
             return table;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct field field_find(const char *name, struct software software)
@@ -124,12 +125,12 @@ struct field field_find(const char *name, struct software software)
     const struct named_field *input = find_named(inputs, name, software);
     const struct named_field *named = input ? input : find_named(outputs, name, software);
     if (named)
-        return (struct field){named->type, named->slot, input != NULL, input != NULL};
+        return (struct field){named->type, named->slot, input != nullptr, input != nullptr};
     for (size_t i = 0; i < G_N_ELEMENTS(banks); i++) {
         if (g_str_has_prefix(name, banks[i].stem))
             return find_register(&banks[i], name + strlen(banks[i].stem), software);
     }
-    g_autofree char *word = g_strconcat(" ", name, " ", NULL);
+    g_autofree char *word = g_strconcat(" ", name, " ", nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(unmodelled); i++) {
         if (!strchr(name, ' ') && strstr(unmodelled[i].names, word))
             return (struct field){.type = unmodelled[i].type, .slot = SLOT(zeros)};

@@ -1,8 +1,8 @@
 #include "motion.h"
 
 // The reach round the flange that struct controller_room speaks of.
-static const double room_radius = 0.3;
-static const double least_speed = 1e-6; // so that a move with the slider at 0 still has an end
+static constexpr double room_radius = 0.3;
+static constexpr double least_speed = 1e-6; // so that a move with the slider at 0 still has an end
 
 struct motion motion_of_joints(struct joints from, struct joints to)
 {

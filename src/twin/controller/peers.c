@@ -55,9 +55,8 @@ static size_t received(void *context, const uint8_t *bytes, size_t size)
     return used;
 }
 
-static void closed(void *context, int code)
+static void closed(void *context, [[maybe_unused]] int code)
 {
-    (void)code;
     struct peer *peer = context;
     controller_enter(peer->controller);
     peer_close(peer);

@@ -11,7 +11,7 @@ struct peer {
     struct controller *controller;
     enum arm_port port;
     const struct protocol *protocol;
-    struct stream *stream; // NULL once it is closed; the peer itself is freed later
+    struct stream *stream; // null once it is closed; the peer itself is freed later
     bool cut_off;          // nothing passes either way
     bool read_only;        // it was opened in Local mode
     double due_s;          // when its protocol next has something to do
@@ -19,7 +19,7 @@ struct peer {
     struct rtde_client *rtde;
 };
 
-// `closed` and `freed` may be NULL.
+// `closed` and `freed` may be null.
 struct protocol {
     void (*opened)(struct peer *peer);
     // As in struct stream_handler.

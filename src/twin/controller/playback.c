@@ -1,7 +1,7 @@
 // The life of a program: upload, start, pause, and the ways in which it ends.
 #include "peers.h"
 
-static const double stop_deceleration = 4;
+static constexpr double stop_deceleration = 4;
 
 enum runtime_state playback_state(const struct controller *controller)
 {
@@ -91,13 +91,13 @@ static struct script *compile(struct controller *controller, const char *text, s
 {
     struct script_fault fault = {{2, 3}, "compile_error_name_not_found:injected:"};
     struct script *script = controller_suffers(controller, CONTROLLER_FAULT_COMPILE_ERROR)
-                                ? NULL
+                                ? nullptr
                                 : script_parse(text, size, &fault);
     if (script && script_link(script, controller_builtins, &fault))
         return script;
     report(controller, &fault);
     script_free(script);
-    return NULL;
+    return nullptr;
 }
 
 // It runs beside the program, within one cycle, and nobody hears how it went.
@@ -132,7 +132,7 @@ static void start(struct controller *controller)
     playback->machine = machine_new(g_steal_pointer(&playback->uploaded), controller,
                                     controller->switches.single_floats);
     if (!controller->switches.registers_survive)
-        controller->signals.inputs = controller->signals.outputs = (struct registers){0};
+        controller->signals.inputs = controller->signals.outputs = (struct registers){};
     controller->programs++;
     announce(controller, "PROGRAM_XXX_STARTED");
 }

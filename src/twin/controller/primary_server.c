@@ -1,7 +1,7 @@
 // The primary and secondary ports: URScript comes in, and state and messages go out.
 #include "peers.h"
 
-static const double state_period_s = 0.1;
+static constexpr double state_period_s = 0.1;
 
 enum package { PACKAGE_MODES = 0, PACKAGE_JOINTS = 1, PACKAGE_POSE = 4, PACKAGE_CALIBRATION = 5 };
 enum { JOINT_MODE_RUNNING = 253 };

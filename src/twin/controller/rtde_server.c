@@ -2,8 +2,8 @@
 #include "motherlab/base/random.h"
 #include "peers.h"
 
-static const double longest_jitter_s = 0.15;
-static const double jitter_loss = 0.3; // of output packets
+static constexpr double longest_jitter_s = 0.15;
+static constexpr double jitter_loss = 0.3; // of output packets
 
 enum { MAX_NAMES_SIZE = 2048, MAX_INPUT_RECIPES = 254, MAX_NUMBERS = RTDE_MAX_FIELDS * POSE_SIZE };
 
@@ -93,7 +93,7 @@ static void set_up_inputs(struct peer *peer, struct wire payload)
         complain(peer, "No more inputs can be set up now");
         return;
     }
-    struct served_recipe served = {0};
+    struct served_recipe served = {};
     if (read_recipe(&served, peer, RTDE_SETUP_INPUTS, payload)) {
         served.recipe.id = (uint8_t)(client->inputs->len + 1);
         g_array_append_val(client->inputs, served);
@@ -123,7 +123,7 @@ static void take_inputs(struct peer *peer, struct wire payload)
     const size_t id = payload.left > 0 ? payload.bytes[0] : 0;
     const struct served_recipe *served = id >= 1 && id <= recipes->len
                                              ? &g_array_index(recipes, struct served_recipe, id - 1)
-                                             : NULL;
+                                             : nullptr;
     double values[MAX_NUMBERS];
     if (!served || !rtde_decode_data(values, true, &served->recipe, payload)) {
         complain(peer, "The data package matches no input recipe");
@@ -298,7 +298,7 @@ static void opened(struct peer *peer)
 {
     peer->rtde = g_new0(struct rtde_client, 1);
     peer->rtde->version = 1;
-    peer->rtde->inputs = g_array_new(FALSE, FALSE, sizeof(struct served_recipe));
+    peer->rtde->inputs = g_array_new(false, false, sizeof(struct served_recipe));
     peer->rtde->packet = g_byte_array_new();
     peer->rtde->late = g_byte_array_new();
 }
@@ -309,7 +309,7 @@ static void closed(struct peer *peer)
     for (size_t slot = 0; slot < SIGNAL_COUNT; slot++) {
         if (controller->owners[slot] != peer)
             continue;
-        controller->owners[slot] = NULL;
+        controller->owners[slot] = nullptr;
         controller->held_until_s[slot] =
             fmax(controller->fault_until_s[CONTROLLER_FAULT_LINK_RESET],
                  controller->fault_until_s[CONTROLLER_FAULT_BLACK_HOLE]);

@@ -1,7 +1,7 @@
 // Power and safety stops.
 #include "peers.h"
 
-static const double mode_change_s = 3;
+static constexpr double mode_change_s = 3;
 
 enum safety_mode safety_present_mode(const struct controller *controller)
 {

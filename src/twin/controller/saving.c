@@ -83,7 +83,7 @@ static bool read_saved(struct saved_state *state, const json_t *saved)
 
 bool controller_restore(struct controller *controller, const json_t *saved, struct error *error)
 {
-    struct saved_state state = {0};
+    struct saved_state state = {};
     if (!read_saved(&state, saved))
         return error_set(error, ERROR_STOP,
                          "the twin's saved controller is damaged, or from a newer motherlab");

@@ -25,7 +25,7 @@ static const struct setting switch_settings[] = {
     {SETTING(struct controller_switches, "send_buffer", send_buffer, SETTING_INT), .low = 4096,
      .high = 1 << 24, .fallback = "131072",
      .help = "The bytes of socket buffer that an RTDE client may fill before it is cut off."},
-    {0},
+    {},
 };
 
 const struct setting controller_settings_table[] = {
@@ -35,5 +35,5 @@ const struct setting controller_settings_table[] = {
      .help = "The arm starts with its power on and its brakes released."},
     {SETTING(struct controller_settings, "switches", switches, SETTING_SECTION),
      .settings = switch_settings, .help = "Behaviour of real controllers that no source confirms."},
-    {0},
+    {},
 };

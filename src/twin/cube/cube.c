@@ -8,11 +8,11 @@
 #include "cube/radio.h"
 #include "motherlab/cubes/battery.h"
 
-static const double neutral_us = 1500;
-static const double quarter_turn_us = 900;
-static const double cell_ohms = 0.25; // with its protection circuit and wires
-static const double full_strength_v = 3.5;
-static const double watchdog_s = 0.5;
+static constexpr double neutral_us = 1500;
+static constexpr double quarter_turn_us = 900;
+static constexpr double cell_ohms = 0.25; // with its protection circuit and wires
+static constexpr double full_strength_v = 3.5;
+static constexpr double watchdog_s = 0.5;
 
 enum { SAVED_VERSION = 1 };
 
@@ -241,7 +241,7 @@ struct twin_cube *twin_cube_new(struct loop *loop, const struct twin_cube_option
     if (!cube->radio) {
         twin_cube_free(cube);
         error_prefix(error, "the twin's cube %d", options->id);
-        return NULL;
+        return nullptr;
     }
     boot(cube);
     return cube;
@@ -319,7 +319,7 @@ void twin_cube_inject(struct twin_cube *cube, enum twin_cube_fault fault, double
 void twin_cube_replace_battery(struct twin_cube *cube, double charge)
 {
     radio_hang_up(cube->radio);
-    *radio_faults(cube->radio) = (struct radio_faults){0};
+    *radio_faults(cube->radio) = (struct radio_faults){};
     cube->brown_out_after_s = NAN;
     cube->truth.charge = charge;
     boot(cube);

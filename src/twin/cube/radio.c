@@ -10,11 +10,11 @@
 #include "motherlab/base/socket.h"
 #include "motherlab/base/stream.h"
 
-static const double byte_s = 10.0 / 9600;
-static const double least_stall_s = 0.1;
-static const double most_stall_s = 0.5;
-static const double sniff_after_s = 5;
-static const double noise_chance = 0.05;
+static constexpr double byte_s = 10.0 / 9600;
+static constexpr double least_stall_s = 0.1;
+static constexpr double most_stall_s = 0.5;
+static constexpr double sniff_after_s = 5;
+static constexpr double noise_chance = 0.05;
 
 enum { BUFFER_BYTES = 4096 }; // a module that is fed more than it can hold loses it
 
@@ -113,7 +113,7 @@ void radio_hang_up(struct radio *radio)
 {
     radio->handler.link_changing(radio->handler.context);
     stream_free(radio->stream);
-    radio->stream = NULL;
+    radio->stream = nullptr;
     lane_clear(&radio->inward);
     lane_clear(&radio->outward);
 }
@@ -125,9 +125,8 @@ static size_t on_bytes(void *context, const uint8_t *bytes, size_t size)
     return size;
 }
 
-static void on_closed(void *context, int code)
+static void on_closed(void *context, [[maybe_unused]] int code)
 {
-    (void)code;
     radio_hang_up(context);
 }
 
@@ -162,7 +161,7 @@ struct radio *radio_new(struct loop *loop, const struct twin_cube_options *optio
     if (radio->listener)
         return radio;
     radio_free(radio);
-    return NULL;
+    return nullptr;
 }
 
 void radio_free(struct radio *radio)
@@ -186,7 +185,7 @@ void radio_send(struct radio *radio, const uint8_t *bytes, size_t size)
 
 bool radio_linked(const struct radio *radio)
 {
-    return radio->stream != NULL;
+    return radio->stream != nullptr;
 }
 
 struct radio_faults *radio_faults(struct radio *radio)

@@ -28,5 +28,5 @@ const struct setting twin_cube_settings[] = {
      .high = 5000, .help = "What it draws besides while its plate is held."},
     {CUBE("moving_current", moving_ma, SETTING_NUMBER), .unit = "mA", .fallback = "250mA",
      .high = 5000, .help = "What it draws besides while its plate moves."},
-    {0},
+    {},
 };

@@ -3,11 +3,11 @@
 #include "floor.h"
 
 // How far from its middle each nest still catches what is put there.
-#define SLOT_CATCH 0.020
-#define PEDESTAL_CATCH 0.003
-#define STAND_CATCH 0.015
+static constexpr double SLOT_CATCH = 0.020;
+static constexpr double PEDESTAL_CATCH = 0.003;
+static constexpr double STAND_CATCH = 0.015;
 // What falls from higher up bounces out.
-#define NEST_DROP 0.030
+static constexpr double NEST_DROP = 0.030;
 
 struct body *body_new(struct room *room, struct room_cube *cube, struct transform pose)
 {

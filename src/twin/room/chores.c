@@ -16,7 +16,7 @@ void chores_fill_tray(struct room *room)
     for (size_t i = 0; i < room->cube_count; i++) {
         struct room_cube *cube = &room->cubes[i];
         cube->angle = 0;
-        cube->bead = (struct bead){0};
+        cube->bead = (struct bead){};
         body_new(room, cube,
                  transform_compose(room->table_from_base, cell_cube_in_tray(&room->cell, (int)i)));
     }
@@ -24,7 +24,7 @@ void chores_fill_tray(struct room *room)
 
 static void clear(struct room *room)
 {
-    room->glue.pressed = NULL;
+    room->glue.pressed = nullptr;
     gripper_empty(room);
     for (guint i = 0; i < room->bodies->len; i++) {
         struct body *body = room->bodies->pdata[i];

@@ -1,8 +1,8 @@
 #include "contact.h"
 
-#define NOZZLE_TIP 0.001 // half its size
+static constexpr double NOZZLE_TIP = 0.001; // half its size
 // Nothing of a child is farther than this from its first cube's centre.
-#define BODY_RADIUS (2.2 * CUBE_SIDE)
+static constexpr double BODY_RADIUS = 2.2 * CUBE_SIDE;
 
 struct moving_parts {
     struct cell_box solids[TOOL_SOLIDS + BODY_BOXES];

@@ -7,23 +7,23 @@
 #include "store.h"
 #include "truth.h"
 
-#define KNOCK_DEG 1.0
+static constexpr double KNOCK_DEG = 1.0;
 
 struct fault_kind {
-    // NULL for one that waits for its chance.
+    // Null for one that waits for its chance.
     void (*strike)(struct fault_schedule *schedule, int code, double lasts_s, gsl_rng *random);
     int code; // the device's own name for it
     double usual_s;
 };
 
-static void hide_markers(struct fault_schedule *schedule, int code G_GNUC_UNUSED, double lasts_s,
-                         gsl_rng *random G_GNUC_UNUSED)
+static void hide_markers(struct fault_schedule *schedule, [[maybe_unused]] int code, double lasts_s,
+                         [[maybe_unused]] gsl_rng *random)
 {
     schedule->room->faults.hidden_until_s = room_now(schedule->room) + lasts_s;
 }
 
-static void put_lights_out(struct fault_schedule *schedule, int code G_GNUC_UNUSED, double lasts_s,
-                           gsl_rng *random G_GNUC_UNUSED)
+static void put_lights_out(struct fault_schedule *schedule, [[maybe_unused]] int code,
+                           double lasts_s, [[maybe_unused]] gsl_rng *random)
 {
     schedule->room->faults.dark_until_s = room_now(schedule->room) + lasts_s;
 }
@@ -71,15 +71,15 @@ static void strike_cube(struct fault_schedule *schedule, int code, double lasts_
 }
 
 static void strike_controller(struct fault_schedule *schedule, int code, double lasts_s,
-                              gsl_rng *random G_GNUC_UNUSED)
+                              [[maybe_unused]] gsl_rng *random)
 {
     controller_inject(schedule->room->controller, (enum controller_fault)code, lasts_s);
     store_soon(schedule->room);
 }
 
 // The process that holds the twin is the lab's own, and dies as if its power had failed.
-static void crash(struct fault_schedule *schedule, int code G_GNUC_UNUSED,
-                  double lasts_s G_GNUC_UNUSED, gsl_rng *random G_GNUC_UNUSED)
+static void crash(struct fault_schedule *schedule, [[maybe_unused]] int code,
+                  [[maybe_unused]] double lasts_s, [[maybe_unused]] gsl_rng *random)
 {
     if (schedule->room->options.alone)
         return;

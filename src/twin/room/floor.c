@@ -6,7 +6,7 @@
 #include "truth.h"
 
 // Whatever still trembles this long after it was last disturbed is taken to be at rest.
-#define LONGEST_SETTLING_S 1.0
+static constexpr double LONGEST_SETTLING_S = 1.0;
 
 struct command {
     double time_s, angle;

@@ -6,20 +6,21 @@
 #include "store.h"
 #include "truth.h"
 
-#define FLOWING_WARMTH 0.8
-#define COOLING_SLOWER 4.0 // than heating
+static constexpr double FLOWING_WARMTH = 0.8;
+static constexpr double COOLING_SLOWER = 4.0; // than heating
 
-#define BEAD_REACH 0.005 // from the nozzle's tip to the face that catches the glue
-#define BEAD_LENGTH 0.010
-#define CUP_RADIUS 0.030
+static constexpr double BEAD_REACH =
+    0.005; // from the nozzle's tip to the face that catches the glue
+static constexpr double BEAD_LENGTH = 0.010;
+static constexpr double CUP_RADIUS = 0.030;
 
-#define BEAD_THICKNESS 0.0005 // a face this near to the other is pressing on it
-#define NEARLY_PRESSED 0.006
-#define STOP_GAP 0.001 // a cube farther from the stop slides away from a press
+static constexpr double BEAD_THICKNESS = 0.0005; // a face this near to the other is pressing on it
+static constexpr double NEARLY_PRESSED = 0.006;
+static constexpr double STOP_GAP = 0.001; // a cube farther from the stop slides away from a press
 
 // How far off a crooked joint is.
-#define CROOKED_SHIFT 0.004
-#define CROOKED_TURN_DEG 4.0
+static constexpr double CROOKED_SHIFT = 0.004;
+static constexpr double CROOKED_TURN_DEG = 4.0;
 
 enum { FIXTURE_STOP = 1 }; // its place among the cell's fixtures
 
@@ -67,7 +68,7 @@ static struct room_cube *cube_at(struct room *room, struct vec3 tip)
         if (cube->body->support != SUPPORT_AWAY && contact_distance(&shell, tip) <= BEAD_REACH)
             return cube;
     }
-    return NULL;
+    return nullptr;
 }
 
 void glue_valve_opened(struct room *room)
@@ -146,7 +147,7 @@ static bool meet_bead(struct room *room, struct room_cube *cube)
 
     if (gap <= BEAD_THICKNESS) {
         cube->bead.usable = false;
-        room->glue.pressed = press_bonds(room, cube) ? cube : NULL;
+        room->glue.pressed = press_bonds(room, cube) ? cube : nullptr;
         room->glue.pressed_s = room_now(room);
     }
     return gap <= NEARLY_PRESSED;
@@ -177,7 +178,7 @@ void glue_part(struct room *room)
     if (room->glue.pressed)
         truth_mishap(room, "no_bond", "the joint on cube %d was parted after %.0f s, still soft",
                      room->glue.pressed->id, room_now(room) - room->glue.pressed_s);
-    room->glue.pressed = NULL;
+    room->glue.pressed = nullptr;
 }
 
 static void join(struct room *room)
@@ -194,7 +195,7 @@ static void join(struct room *room)
         const struct vec3 turn = {0, radians(CROOKED_TURN_DEG), 0};
         front->pose = transform_compose(front->pose, transform_from_rotation_vector(shift, turn));
     }
-    room->glue.pressed = NULL;
+    room->glue.pressed = nullptr;
     body_join(room, front, rear);
     gripper_hold(room, front);
     truth_joint(room, front);

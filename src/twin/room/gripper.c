@@ -7,14 +7,15 @@
 #include "truth.h"
 
 // What a grasp may be off by.
-#define GRASP_OFFSET 0.003
-#define GRASP_TURN_DEG 5.0
-#define GRASP_PLATE_DEG 10.0 // of a plate that a jaw bears on
-#define LEAST_PURCHASE 0.005 // of the fingers on the cube
+static constexpr double GRASP_OFFSET = 0.003;
+static constexpr double GRASP_TURN_DEG = 5.0;
+static constexpr double GRASP_PLATE_DEG = 10.0; // of a plate that a jaw bears on
+static constexpr double LEAST_PURCHASE = 0.005; // of the fingers on the cube
 
-#define SLIP_RISE 0.004   // a load that slips does so once it has been lifted this far
-#define SLIP_HEIGHT 0.016 // and never from higher than this
-#define LEFT_BEHIND 0.15  // the TCP is clear of a child this far from its centre
+static constexpr double SLIP_RISE =
+    0.004; // a load that slips does so once it has been lifted this far
+static constexpr double SLIP_HEIGHT = 0.016; // and never from higher than this
+static constexpr double LEFT_BEHIND = 0.15;  // the TCP is clear of a child this far from its centre
 
 // A cube as the jaws find it.
 struct grasp {
@@ -65,7 +66,7 @@ static struct grasp grasp_of(struct room_cube *cube, struct transform tool)
 
 static struct room_cube *cube_between_jaws(struct room *room)
 {
-    struct room_cube *nearest = NULL;
+    struct room_cube *nearest = nullptr;
     double least = CUBE_SIDE;
 
     for (size_t i = 0; i < room->cube_count; i++) {
@@ -120,7 +121,7 @@ void gripper_hold(struct room *room, struct body *body)
 
     body->support = SUPPORT_JAWS;
     gripper->load = body;
-    gripper->loose = NULL;
+    gripper->loose = nullptr;
     gripper->tool_from_load = transform_compose(transform_inverse(gripper->tool), body->pose);
     gripper->grasp_z = gripper->tool.t.z;
     gripper->lifted = false;
@@ -151,14 +152,14 @@ void gripper_sense(void *context)
     struct room *room = context;
 
     controller_set_input(room->controller, room->options.arm->pins.gripper_sensor,
-                         room->gripper.load != NULL);
+                         room->gripper.load != nullptr);
 }
 
 // Empty jaws count as open: closed ones lie within that outline.
 void gripper_empty(struct room *room)
 {
     glue_part(room);
-    room->gripper.load = room->gripper.loose = NULL;
+    room->gripper.load = room->gripper.loose = nullptr;
     room->gripper.width = room->cell.gripper.opening;
     gripper_sense(room);
 }
@@ -193,7 +194,7 @@ static bool load_falls(struct room *room)
 // A glue string catches the child as the jaws leave, and pulls it onto its side.
 static void leave_behind(struct room *room, struct body *body)
 {
-    room->gripper.loose = NULL;
+    room->gripper.loose = nullptr;
     if (body->support != SUPPORT_FLOOR || body->count == 1 || !faults_take(room, TWIN_TIPPED_CHILD))
         return;
 

@@ -123,7 +123,7 @@ struct room {
     bool board_shown;
     struct scene_board board;
 
-    FILE *truth; // NULL without a folder
+    FILE *truth; // null without a folder
     struct loop_timer *save, *save_at_rest;
 };
 

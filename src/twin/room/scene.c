@@ -3,10 +3,10 @@
 #include "contact.h"
 #include "floor.h"
 
-#define SHELL_SHADE 0.55
-#define PLATE_SHADE 0.35
-#define METAL_SHADE 0.25
-#define DARKNESS 0.02
+static constexpr double SHELL_SHADE = 0.55;
+static constexpr double PLATE_SHADE = 0.35;
+static constexpr double METAL_SHADE = 0.25;
+static constexpr double DARKNESS = 0.02;
 
 static void add_box(struct room *room, const struct box *box, double shade)
 {

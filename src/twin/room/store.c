@@ -13,11 +13,11 @@
 enum { WORLD_FORMAT = 1 };
 
 // How long the room stands unattended between one process and the next.
-#define RESTART_S 10.0
+static constexpr double RESTART_S = 10.0;
 
 static char *world_path(const struct room *room)
 {
-    return g_build_filename(room->options.folder, "world.json", NULL);
+    return g_build_filename(room->options.folder, "world.json", nullptr);
 }
 
 static json_t *vector_json(struct vec3 vector)
@@ -107,7 +107,7 @@ void store_now(void *context)
         return;
 
     g_autofree char *path = world_path(room);
-    g_autofree char *draft = g_strconcat(path, ".new", NULL);
+    g_autofree char *draft = g_strconcat(path, ".new", nullptr);
     json_t *json = room_json(room);
     if (json_dump_file(json, draft, JSON_COMPACT) != 0 || !replace(path, draft))
         log_write(room->options.log, LOG_LEVEL_WARNING, "twin: cannot write %s: %s", path,
@@ -131,7 +131,7 @@ static struct room_cube *find_cube(struct room *room, json_int_t id)
         if (room->cubes[i].id == id)
             return &room->cubes[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_vector(struct vec3 *vector, json_t *object, const char *key)
@@ -188,7 +188,7 @@ static bool join_cube(struct room *room, json_t *json, struct error *error)
     return true;
 }
 
-static bool support_cube(struct room *room, json_t *json, struct error *error G_GNUC_UNUSED)
+static bool support_cube(struct room *room, json_t *json, [[maybe_unused]] struct error *error)
 {
     struct room_cube *cube = find_cube(room, json_integer_value(json_object_get(json, "id")));
     struct body *body = cube->body;
@@ -270,7 +270,7 @@ static bool read_room(struct room *room, json_t *json, struct error *error)
         !each_cube(room, cubes, read_cube, error) || !each_cube(room, cubes, join_cube, error) ||
         !each_cube(room, cubes, support_cube, error))
         return false;
-    glue->pressed = room->gripper.load ? find_cube(room, pressed) : NULL;
+    glue->pressed = room->gripper.load ? find_cube(room, pressed) : nullptr;
 
     // With its client gone, the controller has shut the valve and the heater.
     tool_outputs_changed(room, controller_truth(room->controller).outputs);
@@ -287,7 +287,7 @@ bool store_load(struct room *room, struct error *error)
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
 
-    json_t *json = json_load_file(path, 0, NULL);
+    json_t *json = json_load_file(path, 0, nullptr);
     const bool read = read_room(room, json, error);
     json_decref(json);
     return read || error_prefix(error, "cannot restore the twin from %s", path);

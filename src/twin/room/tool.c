@@ -8,15 +8,15 @@
 #include "truth.h"
 
 // Pads and shells give this much; a deeper overlap is a collision.
-#define GIVE 0.001
-#define STIFFNESS_N_M 1e5
+static constexpr double GIVE = 0.001;
+static constexpr double STIFFNESS_N_M = 1e5;
 
 // How far the tool may go unwatched: past nothing as thin as a finger, and into a joint by little.
-#define SHORTEST_STRIDE 0.005
-#define PRESSING_STRIDE 0.0002
+static constexpr double SHORTEST_STRIDE = 0.005;
+static constexpr double PRESSING_STRIDE = 0.0002;
 
 // Smaller changes of the tool's pose are rounding.
-#define STILL 1e-7
+static constexpr double STILL = 1e-7;
 
 struct transform tool_pose(const struct room *room, struct transform base_from_flange)
 {

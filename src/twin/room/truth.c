@@ -12,7 +12,7 @@ bool truth_open(struct room *room, struct error *error)
     if (!room->options.folder)
         return true;
 
-    g_autofree char *path = g_build_filename(room->options.folder, "truth.jsonl", NULL);
+    g_autofree char *path = g_build_filename(room->options.folder, "truth.jsonl", nullptr);
     room->truth = fopen(path, "ae");
     return room->truth ||
            error_set(error, ERROR_STOP, "cannot write %s: %s", path, g_strerror(errno));

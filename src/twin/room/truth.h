@@ -12,8 +12,8 @@ void truth_close(struct room *room);
 void truth_write(struct room *room, const char *event, json_t *details);
 
 // Something that a sound lab never causes. The sentence also goes to the log.
-void truth_mishap(struct room *room, const char *event, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+void truth_mishap(struct room *room, const char *event, const char *format, ...);
 
 // The walk that has just ended.
 void truth_walk(struct room *room, const struct body *body, bool at_rest);

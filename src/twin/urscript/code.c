@@ -13,9 +13,9 @@ struct script *script_new(void)
     struct script *script = g_new0(struct script, 1);
     script->strings = g_string_chunk_new(4096);
     script->functions = g_ptr_array_new_with_free_func(function_free);
-    script->globals = g_hash_table_new(NULL, NULL);
-    script->constants = g_array_new(FALSE, FALSE, sizeof(struct script_value));
-    script->arguments = g_array_new(FALSE, FALSE, sizeof(struct script_argument));
+    script->globals = g_hash_table_new(nullptr, nullptr);
+    script->constants = g_array_new(false, false, sizeof(struct script_value));
+    script->arguments = g_array_new(false, false, sizeof(struct script_argument));
     return script;
 }
 
@@ -36,7 +36,7 @@ struct script_function *script_add_function(struct script *script, const char *n
     struct script_function *function = g_new0(struct script_function, 1);
     function->name = name;
     function->locals = g_ptr_array_new();
-    function->code = g_array_new(FALSE, FALSE, sizeof(struct instruction));
+    function->code = g_array_new(false, false, sizeof(struct instruction));
     g_ptr_array_add(script->functions, function);
     return function;
 }

@@ -49,7 +49,7 @@ struct instruction {
 };
 
 struct script_argument {
-    const char *name; // NULL if it is passed by position
+    const char *name; // null if it is passed by position
     size_t position;  // of its parameter
 };
 
@@ -70,7 +70,7 @@ void script_add_global(struct script *script, const char *name);
 size_t script_add_local(struct script_function *function, const char *name);
 
 // Returns false.
-bool script_fail(struct script_fault *fault, struct script_place place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]]
+bool script_fail(struct script_fault *fault, struct script_place place, const char *format, ...);
 
 #endif

@@ -51,7 +51,7 @@ static bool parse_call(struct parser *parser, enum opcode opcode)
         if (call.operand > 0 && !parser_expect(parser, ","))
             return false;
         const bool named = parser->token->kind == TOKEN_NAME && parser_sees(parser->token + 1, "=");
-        arguments[call.operand] = (struct script_argument){named ? parser->token->text : NULL};
+        arguments[call.operand] = (struct script_argument){named ? parser->token->text : nullptr};
         parser->token += named ? 2 : 0;
         if (!parse_expression(parser))
             return false;
@@ -69,7 +69,7 @@ static bool parse_literal(struct parser *parser)
     if (token->kind == TOKEN_STRING) {
         value = (struct script_value){.kind = SCRIPT_STRING, .text = token->text};
     } else if (token->kind == TOKEN_INTEGER || token->kind == TOKEN_FLOAT) {
-        const double number = g_ascii_strtod(token->text, NULL);
+        const double number = g_ascii_strtod(token->text, nullptr);
         if (!isfinite(number))
             return parser_unexpected(parser);
         const bool whole = token->kind == TOKEN_INTEGER && number <= INT32_MAX;

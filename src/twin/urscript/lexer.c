@@ -23,7 +23,7 @@ static void take(struct lexer *lexer, enum token_kind kind, size_t length)
         "and",           "break", "continue", "def",    "elif", "else",  "end", "False",
         "global",        "halt",  "if",       "join",   "kill", "local", "not", "or",
         "return",        "run",   "sec",      "thread", "True", "while", "xor", "enter_critical",
-        "exit_critical", NULL,
+        "exit_critical", nullptr,
     };
     const size_t quote = kind == TOKEN_STRING ? 1 : 0;
     g_autofree char *text = g_strndup(lexer->next + quote, length - 2 * quote);
@@ -45,8 +45,8 @@ static void end_statement(struct lexer *lexer)
 
 static bool awaits_operand(const struct lexer *lexer)
 {
-    static const char *const operators[] = {"and", "or", "xor", "+",  "-", "*",  "/", "%",
-                                            "==",  "!=", "<",   "<=", ">", ">=", NULL};
+    static const char *const operators[] = {"and", "or", "xor", "+",  "-", "*",  "/",    "%",
+                                            "==",  "!=", "<",   "<=", ">", ">=", nullptr};
     if (lexer->tokens->len == 0)
         return false;
     const struct token *last = &g_array_index(lexer->tokens, struct token, lexer->tokens->len - 1);

@@ -29,7 +29,7 @@ static bool link_variable(const struct linker *linker, const struct script_funct
         instruction->operand = local;
         return true;
     }
-    if (!g_hash_table_lookup_extended(linker->script->globals, instruction->name, NULL, &global))
+    if (!g_hash_table_lookup_extended(linker->script->globals, instruction->name, nullptr, &global))
         return not_found(linker, instruction);
     instruction->global = true;
     instruction->operand = GPOINTER_TO_UINT(global);

@@ -67,7 +67,7 @@ static const char *enter(struct script_thread *thread, const struct script_funct
     }
     thread->height += count;
     thread->frames[thread->depth++] = (struct call_frame){function, 0, locals};
-    return NULL;
+    return nullptr;
 }
 
 static const char *start_thread(struct machine *machine, const struct script_function *function,
@@ -80,7 +80,7 @@ static const char *start_thread(struct machine *machine, const struct script_fun
     thread->id = ++machine->last_id;
     thread->parent = parent;
     g_ptr_array_add(machine->threads, thread);
-    return enter(thread, function, NULL);
+    return enter(thread, function, nullptr);
 }
 
 static struct script_thread *find_thread(const struct machine *machine, double id)
@@ -90,7 +90,7 @@ static struct script_thread *find_thread(const struct machine *machine, double i
         if (thread->id == id && !thread->ended)
             return thread;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void end_thread(struct machine *machine, struct script_thread *thread, bool with_children)
@@ -180,13 +180,13 @@ static const char *join_or_kill(struct machine *machine, struct script_thread *t
         thread->joining = other->id;
         thread->wake_cycle = SCRIPT_UNTIL_WOKEN;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *push(struct script_thread *thread, const struct script_value *value)
 {
     thread->stack[thread->height++] = *value;
-    return NULL;
+    return nullptr;
 }
 
 static const char *access_variable(struct machine *machine, struct script_thread *thread,
@@ -241,13 +241,13 @@ static const char *execute(struct machine *machine, struct script_thread *thread
         return script_apply(&values[0], (enum script_operator)operand, &values[1]);
     case OP_JUMP:
         frame->address = operand;
-        return NULL;
+        return nullptr;
     case OP_JUMP_UNLESS:
         values = &thread->stack[--thread->height];
         if (values->kind != SCRIPT_BOOLEAN)
             return "type_error: a condition must be True or False";
         frame->address = values->number != 0 ? frame->address : operand;
-        return NULL;
+        return nullptr;
     case OP_CALL:
         return call_function(machine, thread, instruction);
     case OP_RUN:
@@ -255,16 +255,16 @@ static const char *execute(struct machine *machine, struct script_thread *thread
         return start_thread(machine, instruction->function, thread->id);
     case OP_RETURN:
         leave(machine, thread);
-        return NULL;
+        return nullptr;
     case OP_DISCARD:
         thread->height--;
-        return NULL;
+        return nullptr;
     case OP_JOIN:
     case OP_KILL:
         return join_or_kill(machine, thread, instruction->opcode == OP_KILL);
     case OP_HALT:
         machine->ended = true;
-        return NULL;
+        return nullptr;
     }
     g_assert_not_reached();
 }
@@ -304,7 +304,7 @@ static struct script_thread *next_due(struct machine *machine)
         else
             i++;
     }
-    return NULL;
+    return nullptr;
 }
 
 enum machine_status machine_run(struct machine *machine, int64_t cycle, struct script_fault *fault)
@@ -374,7 +374,7 @@ void machine_delay(struct machine *machine, int64_t cycles)
 
 bool machine_has_thread(const struct machine *machine, int id)
 {
-    return find_thread(machine, id) != NULL;
+    return find_thread(machine, id) != nullptr;
 }
 
 void machine_wake(struct machine *machine, int id)

@@ -36,7 +36,7 @@ const char *parser_expect_kind(struct parser *parser, enum token_kind kind)
     if (parser->token->kind == kind)
         return parser->token++->text;
     parser_unexpected(parser);
-    return NULL;
+    return nullptr;
 }
 
 bool parser_descend(struct parser *parser)

@@ -8,7 +8,7 @@
 struct parser {
     struct script *script;
     struct script_function *function; // being parsed
-    struct parser_loop *loop;         // the innermost in that function, or NULL
+    struct parser_loop *loop;         // the innermost in that function, or null
     const struct token *token;        // the next
     int depth;
     struct script_fault *fault;
@@ -17,7 +17,7 @@ struct parser {
 bool parser_sees(const struct token *token, const char *symbol);
 bool parser_accept(struct parser *parser, const char *symbol);
 bool parser_expect(struct parser *parser, const char *symbol);
-// Returns the token's text, or NULL.
+// Returns the token's text, or null.
 const char *parser_expect_kind(struct parser *parser, enum token_kind kind);
 // Fails at the next token.
 bool parser_unexpected(struct parser *parser);

@@ -36,7 +36,7 @@ struct script_builtin {
     // A letter for each: b boolean, i integer, n number, s string, p pose, l list, v a pose or a
     // list of six, a anything. A capital may be left out.
     const char *kinds;
-    const char *(*call)(struct script_call *call); // returns NULL or a run-time error
+    const char *(*call)(struct script_call *call); // returns null or a run-time error
     int variant;
 };
 

@@ -34,7 +34,7 @@ static bool parse_guarded_body(size_t *skip, struct parser *parser)
 
 static bool parse_if(struct parser *parser)
 {
-    g_autoptr(GArray) exits = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autoptr(GArray) exits = g_array_new(false, false, sizeof(size_t));
     do {
         size_t skip;
         if (!parse_guarded_body(&skip, parser))
@@ -74,7 +74,7 @@ static bool parse_parameter(struct parser *parser)
 {
     struct script_function *function = parser->function;
     if (function->parameter_count == SCRIPT_MAX_PARAMETERS || function->is_thread ||
-        g_ptr_array_find(function->locals, parser->token->text, NULL))
+        g_ptr_array_find(function->locals, parser->token->text, nullptr))
         return parser_unexpected(parser);
     const char *name = parser_expect_kind(parser, TOKEN_NAME);
     if (!name)
@@ -108,7 +108,7 @@ static bool parse_function(struct parser *outer, bool is_thread)
     struct parser parser = *outer;
     parser.function = script_add_function(parser.script, name);
     parser.function->is_thread = is_thread;
-    parser.loop = NULL;
+    parser.loop = nullptr;
     while (!parser_accept(&parser, ")")) {
         if ((parser.function->parameter_count > 0 && !parser_expect(&parser, ",")) ||
             !parse_parameter(&parser))
@@ -221,14 +221,14 @@ static bool parse_program(struct parser *parser)
             return false;
         emit_empty_return(parser);
     }
-    return parser_expect_kind(parser, TOKEN_END) != NULL;
+    return parser_expect_kind(parser, TOKEN_END) != nullptr;
 }
 
 struct script *script_parse(const char *text, size_t size, struct script_fault *fault)
 {
     struct script *script = script_new();
     g_autofree char *terminated = g_strndup(text, size);
-    g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(struct token));
+    g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(struct token));
     if (script_tokenize(tokens, script->strings, terminated, fault)) {
         struct parser parser = {script, .token = &g_array_index(tokens, struct token, 0),
                                 .fault = fault};
@@ -236,5 +236,5 @@ struct script *script_parse(const char *text, size_t size, struct script_fault *
             return script;
     }
     script_free(script);
-    return NULL;
+    return nullptr;
 }

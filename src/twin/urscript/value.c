@@ -90,7 +90,7 @@ const char *script_apply(struct script_value *left, enum script_operator operati
         return "type_error: the operands have different types";
     if (operation == SCRIPT_EQUAL || operation == SCRIPT_UNEQUAL) {
         *left = script_scalar(SCRIPT_BOOLEAN, equal(left, right) == (operation == SCRIPT_EQUAL));
-        return NULL;
+        return nullptr;
     }
     if (operation <= SCRIPT_AND ? left->kind != SCRIPT_BOOLEAN : !script_is_number(left))
         return "type_error: the operator does not take this type";
@@ -101,7 +101,7 @@ const char *script_apply(struct script_value *left, enum script_operator operati
         left->kind = SCRIPT_FLOAT;
     if (left->kind == SCRIPT_INTEGER && (left->number < INT32_MIN || left->number > INT32_MAX))
         return "integer overflow";
-    return isfinite(left->number) ? NULL : "the result is not a finite number";
+    return isfinite(left->number) ? nullptr : "the result is not a finite number";
 }
 
 const char *script_assign(struct script_value *variable, const struct script_value *value)
@@ -111,7 +111,7 @@ const char *script_assign(struct script_value *variable, const struct script_val
     if (variable->kind != SCRIPT_NONE && !same_type(variable, value))
         return "type_error: a variable cannot change its type or length";
     *variable = *value;
-    return NULL;
+    return nullptr;
 }
 
 static const char *store_item(struct script_value *vector, size_t index,
@@ -123,7 +123,7 @@ static const char *store_item(struct script_value *vector, size_t index,
     if (item->kind == SCRIPT_FLOAT)
         vector->item_kind = SCRIPT_FLOAT;
     vector->items[index] = item->number;
-    return NULL;
+    return nullptr;
 }
 
 const char *script_collect(struct script_value *first, enum script_kind kind, size_t count)
@@ -141,14 +141,14 @@ const char *script_collect(struct script_value *first, enum script_kind kind, si
             return problem;
     }
     *first = vector;
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_index(const struct script_value *vector, const struct script_value *index)
 {
     if (!is_vector(vector) || index->kind != SCRIPT_INTEGER)
         return "type_error: only a list or a pose can be indexed, by an integer";
-    return index->number >= 0 && index->number < (double)vector->count ? NULL
+    return index->number >= 0 && index->number < (double)vector->count ? nullptr
                                                                        : "index out of range";
 }
 

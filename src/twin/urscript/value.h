@@ -3,7 +3,6 @@
 #ifndef MOTHERLAB_TWIN_URSCRIPT_VALUE_H
 #define MOTHERLAB_TWIN_URSCRIPT_VALUE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum script_kind {
@@ -52,7 +51,7 @@ struct script_value script_vector(enum script_kind kind, const double *items, si
 bool script_is_number(const struct script_value *value);
 void script_round_to_single(struct script_value *value);
 
-// Each changes its first argument in place, and returns NULL or what is wrong.
+// Each changes its first argument in place, and returns null or what is wrong.
 const char *script_apply(struct script_value *left, enum script_operator operation,
                          const struct script_value *right);
 const char *script_assign(struct script_value *variable, const struct script_value *value);

@@ -120,9 +120,9 @@ double bundle_adjust(struct bundle *bundle, const struct shots *shots, const boo
             parameters += POSE_PARAMETERS;
         }
         for (int camera = 0; camera < shots->rig.count; camera++)
-            views += shots_at(shots, shot)->corners[camera] != NULL;
+            views += shots_at(shots, shot)->corners[camera] != nullptr;
     }
     const struct least_squares problem = {parameters, sizeof *bundle, measure, move, &layout};
-    return sqrt(least_squares_solve(bundle, NULL, &problem) /
+    return sqrt(least_squares_solve(bundle, nullptr, &problem) /
                 (views * board_corner_count(&shots->board)));
 }

@@ -4,7 +4,7 @@
 #include "../opencv/opencv.h"
 #include "bundle.h"
 
-#define WORST_LEFT_OUT_PX 1.0
+static constexpr double WORST_LEFT_OUT_PX = 1.0;
 
 struct work {
     const struct shots *shots;
@@ -18,8 +18,8 @@ static bool calibrate_lens(struct work *work, int index, const struct opencv *op
                            struct error *error)
 {
     struct calibrated_camera *camera = &work->bundle.rig.cameras[index];
-    g_autoptr(GArray) model = g_array_new(FALSE, FALSE, sizeof(float[3]));
-    g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(float[2]));
+    g_autoptr(GArray) model = g_array_new(false, false, sizeof(float[3]));
+    g_autoptr(GArray) seen = g_array_new(false, false, sizeof(float[2]));
     for (int i = 0; i < work->corner_count; i++)
         g_array_append_vals(model, (float[]){(float)work->model[i].x, (float)work->model[i].y, 0},
                             1);
@@ -113,7 +113,7 @@ static int choose_shots(struct work *work)
     double known[MOST_SHOTS];
     size_t seen = 0;
     for (guint shot = 0; shot < count; shot++) {
-        struct pose_fit fit = locate_board(work, shot, NULL);
+        struct pose_fit fit = locate_board(work, shot, nullptr);
         work->bundle.boards[shot] = fit.pose;
         errors[shot] = fit.residual_px;
         if (!isnan(fit.residual_px))
@@ -162,7 +162,7 @@ static void cross_check(struct calibration_report *report, struct work *work)
             struct view view = view_of(work, shot, camera);
             report->views[camera] += work->chosen[shot] && view.corners;
             if (work->chosen[shot] && !fitted[shot] && view.corners) {
-                sum += pow(view_residual(&view, locate_board(work, shot, NULL).pose), 2);
+                sum += pow(view_residual(&view, locate_board(work, shot, nullptr).pose), 2);
                 views++;
             }
         }

@@ -10,24 +10,24 @@ struct reading {
     const struct log *log;
 };
 
-// The file's name without its ending, to g_free, or NULL if it is not that of a picture.
+// The file's name without its ending, to g_free, or null if it is not that of a picture.
 static char *shot_name(const char *file)
 {
     const char *ending = strrchr(file, '.');
     bool picture = ending && (g_ascii_strcasecmp(ending, ".jpg") == 0 ||
                               g_ascii_strcasecmp(ending, ".jpeg") == 0 ||
                               g_ascii_strcasecmp(ending, ".png") == 0);
-    return picture && file[0] != '.' ? g_strndup(file, (size_t)(ending - file)) : NULL;
+    return picture && file[0] != '.' ? g_strndup(file, (size_t)(ending - file)) : nullptr;
 }
 
-// NULL if there would be too many.
+// Null if there would be too many.
 static struct shot *find_or_add(struct shots *shots, const char *name)
 {
     for (guint i = 0; i < shots->list->len; i++)
         if (g_ascii_strcasecmp(shots_at(shots, i)->name, name) == 0)
             return g_ptr_array_index(shots->list, i);
     if (shots->list->len == MOST_SHOTS)
-        return NULL;
+        return nullptr;
     struct shot *shot = shot_new(name);
     g_ptr_array_add(shots->list, shot);
     return shot;
@@ -65,15 +65,15 @@ static bool read_picture(struct reading *reading, int camera, const char *path, 
 static bool read_camera(struct reading *reading, int camera, const char *root, struct error *error)
 {
     g_autofree char *folder =
-        g_build_filename(root, reading->shots->rig.cameras[camera].name, NULL);
-    g_autoptr(GError) failure = NULL;
+        g_build_filename(root, reading->shots->rig.cameras[camera].name, nullptr);
+    g_autoptr(GError) failure = nullptr;
     g_autoptr(GDir) directory = g_dir_open(folder, 0, &failure);
     if (!directory)
         return error_set(error, ERROR_INPUT, "%s; each camera needs a folder of its own name",
                          failure->message);
-    for (const char *file = NULL; (file = g_dir_read_name(directory));) {
+    for (const char *file = nullptr; (file = g_dir_read_name(directory));) {
         g_autofree char *name = shot_name(file);
-        g_autofree char *path = g_build_filename(folder, file, NULL);
+        g_autofree char *path = g_build_filename(folder, file, nullptr);
         if (name && !read_picture(reading, camera, path, name, error))
             return false;
     }
@@ -95,7 +95,7 @@ struct shots *shots_from_folder(const struct cameras_config *config, const char 
     bool table_seen = false;
     for (int camera = 0; read && camera < reading.shots->rig.count; camera++) {
         read = read_camera(&reading, camera, folder, error);
-        table_seen |= first->corners[camera] != NULL;
+        table_seen |= first->corners[camera] != nullptr;
     }
     board_finder_close(&reading.finder);
     picture_clear(&reading.picture);
@@ -107,7 +107,7 @@ struct shots *shots_from_folder(const struct cameras_config *config, const char 
                       folder, table);
     if (!read) {
         shots_free(reading.shots);
-        return NULL;
+        return nullptr;
     }
     // A folder's order differs from one disk to the next.
     qsort(reading.shots->list->pdata + 1, reading.shots->list->len - 1, sizeof(void *),

@@ -7,9 +7,9 @@
 #include "../least_squares.h"
 
 #define LEAST_SECOND_TURN radians(8) // RMS between pairs of poses, about the second main axis
-#define WORST_ERROR 0.002
+static constexpr double WORST_ERROR = 0.002;
 // Angles count as the distance that they make at this radius, which is about a marker's size.
-#define LEVER 0.05
+static constexpr double LEVER = 0.05;
 
 struct problem {
     const struct hand_eye_sample *samples;
@@ -24,7 +24,7 @@ static double align_turns(struct transform *base_from_table, const struct hand_e
                           size_t count)
 {
     const double largest_turn = radians(170); // near half a turn an axis may come out reversed
-    double u[3][3] = {{0}};
+    double u[3][3] = {{}};
     const double pairs = (double)count * ((double)count - 1) / 2;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < i; j++) {
@@ -44,10 +44,10 @@ static double align_turns(struct transform *base_from_table, const struct hand_e
     gsl_matrix_view v_view = gsl_matrix_view_array(v[0], 3, 3);
     gsl_vector_view strengths_view = gsl_vector_view_array(strengths, 3);
     gsl_linalg_SV_decomp(&u_view.matrix, &v_view.matrix, &strengths_view.vector,
-                         &(gsl_vector){.size = 3, .stride = 1, .data = (double[3]){0}});
+                         &(gsl_vector){.size = 3, .stride = 1, .data = (double[3]){}});
     struct transform frames[2];
     for (int i = 0; i < 2; i++) {
-        double(*m)[3] = i ? v : u;
+        double (*m)[3] = i ? v : u;
         struct vec3 x = {m[0][0], m[1][0], m[2][0]};
         struct vec3 y = {m[0][1], m[1][1], m[2][1]};
         frames[i] = transform_from_axes((struct vec3){0, 0, 0}, x, y, vec3_cross(x, y));
@@ -88,9 +88,8 @@ static void measure(struct normal_equations *equations, const void *state, const
             measure_sample(equations, state, &problem->samples[i]);
 }
 
-static void move(void *state, const double *step, const void *context)
+static void move(void *state, const double *step, [[maybe_unused]] const void *context)
 {
-    (void)context;
     struct hand_eye *fit = state;
     fit->base_from_table = pose_move(fit->base_from_table, step);
     fit->tool_from_marker = pose_move(fit->tool_from_marker, step + POSE_PARAMETERS);
@@ -99,7 +98,7 @@ static void move(void *state, const double *step, const void *context)
 static struct hand_eye refine(struct hand_eye fit, struct problem problem)
 {
     least_squares_solve(
-        &fit, NULL,
+        &fit, nullptr,
         &(struct least_squares){2 * POSE_PARAMETERS, sizeof fit, measure, move, &problem});
     return fit;
 }
@@ -112,7 +111,7 @@ bool hand_eye_solve(struct hand_eye *result, const struct hand_eye_sample *sampl
                          "the cameras saw the marker in %zu of the arm's poses, and %d are needed; "
                          "clear their view of the arena",
                          count, HAND_EYE_MIN_SAMPLES);
-    struct hand_eye fit = {0};
+    struct hand_eye fit = {};
     if (!(align_turns(&fit.base_from_table, samples, count) >= LEAST_SECOND_TURN))
         return error_set(
             error, ERROR_PERSON,

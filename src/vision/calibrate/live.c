@@ -2,10 +2,12 @@
 #include "../capture/capture.h"
 #include "shots.h"
 
-#define PAUSE_S 0.25
-#define STILL_PX 0.4   // the cameras are not in step, so a board that moves would mislead them
-#define NEW_PLACE 0.05 // how far the board must be from all earlier shots, in picture widths
-#define PATIENCE_S 300.0
+static constexpr double PAUSE_S = 0.25;
+static constexpr double STILL_PX =
+    0.4; // the cameras are not in step, so a board that moves would mislead them
+static constexpr double NEW_PLACE =
+    0.05; // how far the board must be from all earlier shots, in picture widths
+static constexpr double PATIENCE_S = 300.0;
 
 struct session {
     struct loop *loop;
@@ -36,7 +38,7 @@ static struct shot *take_shot(struct session *session, struct error *error)
         if (!exposure->image) {
             error_set(error, ERROR_PERSON, "camera %s: %s", session->shots->rig.cameras[i].name,
                       exposure->problem.text);
-            return NULL;
+            return nullptr;
         }
     }
     g_autofree char *name = g_strdup_printf("%u", session->shots->list->len);
@@ -74,8 +76,8 @@ static bool is_new_place(const struct shots *shots, const struct shot *shot)
 static bool look(struct session *session, struct error *error)
 {
     struct shot *before = take_shot(session, error);
-    struct shot *shot = before ? take_shot(session, error) : NULL;
-    bool looked = shot != NULL;
+    struct shot *shot = before ? take_shot(session, error) : nullptr;
+    bool looked = shot != nullptr;
     if (looked && movement_px(session->shots, before, shot) < STILL_PX &&
         is_new_place(session->shots, shot))
         g_ptr_array_add(session->shots->list, g_steal_pointer(&shot));

@@ -47,8 +47,8 @@ void shots_free(struct shots *shots)
 bool board_finder_open(struct board_finder *finder, struct error *error)
 {
     finder->opencv = detector_new(DETECTOR_OPENCV, error);
-    finder->fast = finder->opencv ? detector_new(DETECTOR_FAST, error) : NULL;
-    return finder->fast != NULL;
+    finder->fast = finder->opencv ? detector_new(DETECTOR_FAST, error) : nullptr;
+    return finder->fast != nullptr;
 }
 
 void board_finder_close(struct board_finder *finder)
@@ -64,7 +64,7 @@ struct pixel *board_finder_find(const struct board_finder *finder, const struct 
     g_autofree struct pixel *corners = g_new(struct pixel, (size_t)board_corner_count(board));
     bool found = detector_find(corners, finder->fast, image, &search) ||
                  (thorough && detector_find(corners, finder->opencv, image, &search));
-    return found ? g_steal_pointer(&corners) : NULL;
+    return found ? g_steal_pointer(&corners) : nullptr;
 }
 
 // What one camera has been shown.
@@ -91,7 +91,7 @@ static struct coverage measure_coverage(const struct shots *shots, int index)
     int count = board_corner_count(&shots->board);
     g_autofree struct vec3 *model = board_model(&shots->board);
     struct vec3 normals[MOST_SHOTS];
-    struct coverage coverage = {0};
+    struct coverage coverage = {};
     for (guint i = 0; i < shots->list->len; i++) {
         const struct pixel *corners = shots_at(shots, i)->corners[index];
         if (!corners)

@@ -18,7 +18,7 @@ struct board_finder {
 
 bool board_finder_open(struct board_finder *finder, struct error *error);
 void board_finder_close(struct board_finder *finder);
-// The corners, to g_free, or NULL. If `thorough`, OpenCV looks where the fast detector has failed.
+// The corners, to g_free, or null. If `thorough`, OpenCV looks where the fast detector has failed.
 struct pixel *board_finder_find(const struct board_finder *finder, const struct image *image,
                                 const struct board *board, bool thorough);
 

@@ -122,7 +122,7 @@ static void begin_take(struct capture *capture, enum capture_need need)
 {
     for (size_t i = 0; i < capture->count; i++) {
         struct feed *feed = &capture->feeds[i];
-        feed->exposure.image = NULL;
+        feed->exposure.image = nullptr;
         feed->damaged_frames = 0;
         if (feed->failure) {
             source_explain(&feed->exposure.problem, feed->failure);

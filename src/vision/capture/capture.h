@@ -11,7 +11,7 @@ struct capture;
 
 // One camera's part in the last capture_take.
 struct exposure {
-    const struct image *image; // NULL if the camera is lost
+    const struct image *image; // null if the camera is lost
     double time_s;
     struct error problem; // why it is lost; the text does not name it
     long frames, damaged_frames;

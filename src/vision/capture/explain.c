@@ -26,7 +26,7 @@ static const char *advice(int code)
     case EPROTO:
         return "what answers at its address is not a camera; check the address";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 

@@ -14,7 +14,7 @@
 struct connection {
     struct source_setup setup;
     int fd;
-    struct loop_watch *watch; // NULL once it has failed
+    struct loop_watch *watch; // null once it has failed
     uint8_t *memory;
     size_t memory_size;
 };
@@ -42,7 +42,7 @@ static void map_memory(struct connection *connection, int fd)
     int seals = fcntl(fd, F_GET_SEALS);
     if (connection->memory || seals < 0 || !(seals & F_SEAL_SHRINK) || fstat(fd, &status) != 0)
         return;
-    void *memory = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, fd, 0);
+    void *memory = mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_SHARED, fd, 0);
     if (memory == MAP_FAILED)
         return;
     connection->memory = memory;
@@ -52,7 +52,7 @@ static void map_memory(struct connection *connection, int fd)
 // Returns 0 or an errno.
 static int receive_notice(struct frame_notice *notice, struct connection *connection)
 {
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
     struct msghdr message = {.msg_iov = &(struct iovec){notice, sizeof *notice},
                              .msg_iovlen = 1,
                              .msg_control = control,
@@ -77,12 +77,11 @@ static int receive_notice(struct frame_notice *notice, struct connection *connec
     return sound ? 0 : EPROTO;
 }
 
-static void readable(void *context, short revents)
+static void readable(void *context, [[maybe_unused]] short revents)
 {
-    (void)revents;
     struct connection *connection = context;
     const struct source_setup *setup = &connection->setup;
-    struct frame_notice notice = {0};
+    struct frame_notice notice = {};
     int code = receive_notice(&notice, connection);
     if (code == EAGAIN)
         return;
@@ -108,7 +107,7 @@ static void *open_connection(const struct source_setup *setup, struct error *err
     if (fd < 0) {
         if (error->kind != ERROR_INPUT)
             source_explain(error, errno);
-        return NULL;
+        return nullptr;
     }
     struct connection *connection = g_new0(struct connection, 1);
     connection->setup = *setup;

@@ -16,7 +16,7 @@ bool v4l2_call(int fd, unsigned long request, void *argument)
 static bool check_capabilities(int fd, struct error *error)
 {
     const uint32_t needed = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING;
-    struct v4l2_capability capability = {0};
+    struct v4l2_capability capability = {};
     if (!v4l2_call(fd, VIDIOC_QUERYCAP, &capability))
         return source_explain(error, errno == ENOTTY ? EPROTO : errno);
     return (capability.device_caps & needed) == needed ||

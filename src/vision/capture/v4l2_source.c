@@ -14,7 +14,7 @@ enum { BUFFERS = 4, NONE_KEPT = -1 };
 struct device {
     struct source_setup setup;
     int fd;
-    struct loop_watch *watch; // NULL once it has failed
+    struct loop_watch *watch; // null once it has failed
     size_t stride;
     struct {
         void *bytes;
@@ -98,7 +98,8 @@ static bool start_streaming(struct device *device)
         struct v4l2_buffer buffer = buffer_at(i);
         if (!v4l2_call(device->fd, VIDIOC_QUERYBUF, &buffer))
             return false;
-        void *bytes = mmap(NULL, buffer.length, PROT_READ, MAP_SHARED, device->fd, buffer.m.offset);
+        void *bytes =
+            mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED, device->fd, buffer.m.offset);
         if (bytes == MAP_FAILED)
             return false;
         device->buffers[i].bytes = bytes;
@@ -153,7 +154,7 @@ static void *open_device(const struct source_setup *setup, struct error *error)
     loop_work(setup->loop, open_blocking, &opening);
     if (!opening.streaming) {
         close_device(device);
-        return NULL;
+        return nullptr;
     }
     device->watch = loop_watch_new(setup->loop, device->fd, POLLIN, readable, device);
     return device;

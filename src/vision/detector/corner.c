@@ -106,7 +106,7 @@ static bool symmetry_step(struct point *step, const struct image *image, struct 
     float patch[MAX_PATCH_SIZE];
     sample_patch(patch, image, at, half);
     const float *centre = &patch[half * side + half];
-    struct step_fit fit = {0};
+    struct step_fit fit = {};
     for (int y = 0; y < half; y++) {
         for (int x = y == 0 ? 1 : 1 - half; x < half; x++) {
             const float *here = centre + y * side + x;
@@ -162,7 +162,7 @@ void corner_temper(struct point *corner, const struct image *image, float radius
     int column = (int)(corner->x + 0.5F);
     int row = (int)(corner->y + 0.5F);
     float falloff = 1 / (bell * (float)(half * half));
-    struct step_fit fit = {0};
+    struct step_fit fit = {};
     for (int y = row - half; y <= row + half; y++) {
         const uint8_t *pixels = image->pixels + y * image->stride;
         for (int x = column - half; x <= column + half; x++) {

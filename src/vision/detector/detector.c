@@ -18,10 +18,10 @@ enum {
     PIXELS_FOR_A_SADDLE = 1000,
 };
 
-const char *const detector_names[] = {"fast", "opencv", NULL};
+const char *const detector_names[] = {"fast", "opencv", nullptr};
 
 struct detector {
-    const struct opencv *opencv; // NULL for the fast detector
+    const struct opencv *opencv; // null for the fast detector
     struct picture copies[MAX_LEVELS];
     struct image levels[MAX_LEVELS]; // 0 is the window itself
     struct saddles saddles;
@@ -30,9 +30,9 @@ struct detector {
 
 struct detector *detector_new(enum detector_kind kind, struct error *error)
 {
-    const struct opencv *opencv = NULL;
+    const struct opencv *opencv = nullptr;
     if (kind == DETECTOR_OPENCV && !(opencv = opencv_load(error)))
-        return NULL;
+        return nullptr;
     struct detector *detector = g_new0(struct detector, 1);
     detector->opencv = opencv;
     return detector;

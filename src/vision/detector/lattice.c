@@ -6,7 +6,7 @@
 #include "corner.h"
 
 // Relative to a neighbouring corner's; glare or a shadow may take the rest.
-#define FAINTEST_CONTRAST 0.2F
+static constexpr float FAINTEST_CONTRAST = 0.2F;
 
 enum { SIDES = 4 };
 

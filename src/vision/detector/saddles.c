@@ -104,7 +104,7 @@ VECTORIZED static void mark_peaks(uint8_t *restrict marks, const uint8_t *restri
 // Keeps fewer than `most`, and returns the greatest strength that it dropped.
 static uint8_t drop_weak(struct saddles *saddles, int most)
 {
-    int histogram[STRENGTHS] = {0};
+    int histogram[STRENGTHS] = {};
     for (int i = 0; i < saddles->count; i++)
         histogram[saddles->peaks[i].strength]++;
     int cut = UINT8_MAX;
@@ -198,7 +198,7 @@ static void sort_into_blocks(struct saddles *saddles, const struct image *image)
 
 static void rank_by_strength(struct saddles *saddles)
 {
-    int place[STRENGTHS] = {0};
+    int place[STRENGTHS] = {};
     for (int i = 0; i < saddles->count; i++)
         place[saddles->items[i].strength]++;
     for (int strength = UINT8_MAX - 1; strength >= 0; strength--)
@@ -234,7 +234,7 @@ void saddles_clear(struct saddles *saddles)
     g_free(saddles->block_starts);
     g_free(saddles->ranking);
     picture_clear(&saddles->rows);
-    *saddles = (struct saddles){0};
+    *saddles = (struct saddles){};
 }
 
 // The blocks that a square round a point touches.
@@ -255,7 +255,7 @@ static struct span items_in(const struct saddles *saddles, struct window blocks,
 
 struct saddle *saddles_near(const struct saddles *saddles, struct point at, float radius)
 {
-    struct saddle *nearest = NULL;
+    struct saddle *nearest = nullptr;
     float least = radius * radius;
     struct window blocks = blocks_near(saddles, at, radius);
     for (int row = blocks.top; row < blocks.bottom; row++) {

@@ -30,7 +30,7 @@ struct saddles {
 void saddles_find(struct saddles *saddles, const struct image *image, int most);
 void saddles_clear(struct saddles *saddles);
 
-// The one nearest to `at` and within `radius`, or NULL.
+// The one nearest to `at` and within `radius`, or null.
 struct saddle *saddles_near(const struct saddles *saddles, struct point at, float radius);
 
 // Guesses from its neighbours the square that a saddle is a corner of.

@@ -66,7 +66,7 @@ cv::Mat darkness(const cv::Mat &image, double square_px)
 bool find_in_crop(Corners &corners, const cv::Mat &image, cv::Rect crop, cv::Size size,
                   double square_px)
 {
-    const double easy_square_px = 30;
+    constexpr double easy_square_px = 30;
     const auto scale = static_cast<float>(std::max(1.0, easy_square_px / square_px));
     cv::Mat enlarged;
     cv::Mat pattern;
@@ -84,7 +84,7 @@ bool find_in_crop(Corners &corners, const cv::Mat &image, cv::Rect crop, cv::Siz
 // The edge of the printed pattern, with a little to spare.
 std::vector<cv::Point> outline(const Corners &corners, cv::Size size)
 {
-    const float reach = 1.25F; // in squares, from the outermost corners
+    constexpr float reach = 1.25F; // in squares, from the outermost corners
     const auto right = static_cast<float>(size.width - 1);
     const auto bottom = static_cast<float>(size.height - 1);
     const auto columns = static_cast<size_t>(size.width);
@@ -105,8 +105,8 @@ std::vector<cv::Point> outline(const Corners &corners, cv::Size size)
 int find_markers(float *corners, int most, const uint8_t *pixels, int width, int height,
                  int columns, int rows, double square_px)
 {
-    const double least_darkness = 30;
-    const double least_density = 0.25 * UINT8_MAX;
+    constexpr double least_darkness = 30;
+    constexpr double least_density = 0.25 * UINT8_MAX;
     const int core = static_cast<int>(square_px * std::min(columns, rows)) + 1;
     const int reach = static_cast<int>(square_px * (std::max(columns, rows) + 3));
     int count = 0;
@@ -156,8 +156,7 @@ bool calibrate_lens(double terms[OPENCV_LENS_TERMS], const float *model, const f
         cv::calibrateCamera(boards, views, {width, height}, matrix, distortion, cv::noArray(),
                             cv::noArray(), cv::CALIB_USE_LU);
         const double pinhole[] = {matrix(0, 0), matrix(1, 1), matrix(0, 2), matrix(1, 2)};
-        std::copy(distortion.begin(), distortion.end(),
-                  std::copy(std::begin(pinhole), std::end(pinhole), terms));
+        std::copy(distortion.begin(), distortion.end(), std::ranges::copy(pinhole, terms).out);
         return cv::checkRange(matrix) && cv::checkRange(distortion);
     } catch (const std::exception &) {
         return false;

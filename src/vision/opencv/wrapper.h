@@ -2,7 +2,6 @@
 #ifndef MOTHERLAB_VISION_OPENCV_WRAPPER_H
 #define MOTHERLAB_VISION_OPENCV_WRAPPER_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
