@@ -95,7 +95,8 @@ static void start_module(struct scene *scene, size_t index, const struct twin_cu
     str2ba(device.address + strlen("rfcomm:"), &address.rc_bdaddr);
     const struct bt_security paired_only = {.level = BT_SECURITY_MEDIUM};
     int fd = module->listener = socket(AF_BLUETOOTH, SOCK_STREAM | SOCK_NONBLOCK, BTPROTO_RFCOMM);
-    require(setsockopt(fd, SOL_BLUETOOTH, BT_SECURITY, &paired_only, sizeof paired_only) == 0 &&
+    require(fd >= 0 &&
+                setsockopt(fd, SOL_BLUETOOTH, BT_SECURITY, &paired_only, sizeof paired_only) == 0 &&
                 bind(fd, (struct sockaddr *)&address, sizeof address) == 0 && listen(fd, 1) == 0,
             "listening on RFCOMM");
     loop_watch_new(scene->loop, fd, POLLIN, on_call, module);

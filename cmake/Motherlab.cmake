@@ -4,7 +4,6 @@ if(NOT (CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GR
   message(FATAL_ERROR "motherlab needs GCC 16 or later, but ${CMAKE_C_COMPILER} is version "
           "${CMAKE_C_COMPILER_VERSION}. Name another in CC and CXX, and delete ${PROJECT_BINARY_DIR}.")
 endif()
-set(CMAKE_C_STANDARD 23)
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF) # which also puts the standard where the linter sees it
@@ -12,6 +11,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_FLAGS_RELEASE -O2) # assertions stay on
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
+# CMake would leave out GCC's default standard, which is not the linter's.
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-std=gnu23>)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-fno-math-errno -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_link_options(-Wl,--as-needed)

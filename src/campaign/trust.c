@@ -118,8 +118,8 @@ static double merit(const struct ledger *ledger, const struct design *design)
     struct history history = ledger_history(ledger);
     int start = confirmation_start(ledger), count = 0;
     double total = 0;
-    for (size_t i = history.count; i-- > 0 && history.observations[i].iteration >= start;) {
-        const struct observation *observation = &history.observations[i];
+    for (size_t i = history.count; i > 0 && history.observations[i - 1].iteration >= start; i--) {
+        const struct observation *observation = &history.observations[i - 1];
         if (design_equal(&observation->design, design) && isfinite(observation->fitness)) {
             total += observation->fitness;
             count++;

@@ -79,8 +79,8 @@ static bool ask(void *context, enum guide_step step, const char *text, struct er
     g_strlcpy(helper->last_text, text, sizeof helper->last_text);
     if (helper->site)
         hold_simulated_board(helper, step);
-    for (int key = 0; waits && key != '\n';)
-        if ((key = getchar()) == EOF)
+    for (int key = 0; waits && key != '\n'; key = getchar())
+        if (key == EOF)
             return error_set(error, ERROR_PERSON,
                              "this step needs a person at the terminal, or pictures in --from DIR");
     return true;

@@ -13,6 +13,7 @@ struct board_test {
 static bool commission(struct desk *desk)
 {
     FILE *out = tmpfile();
+    g_assert(out);
     bool ready = cubes_commission(desk->cubes, (struct cubes_witness){}, out, &desk->error);
     fclose(out);
     return ready;

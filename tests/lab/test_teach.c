@@ -38,8 +38,9 @@ static void open_terminal(struct course *course)
     assert_int_equal(unlockpt(course->keyboard), 0);
     assert_int_equal(pipe(ends), 0);
     course->screen = ends[0];
-    course->console = (struct console){
-        fdopen(open(ptsname(course->keyboard), O_RDONLY | O_NOCTTY), "r"), fdopen(ends[1], "w")};
+    const int terminal = open(ptsname(course->keyboard), O_RDONLY | O_NOCTTY);
+    g_assert(terminal >= 0);
+    course->console = (struct console){fdopen(terminal, "r"), fdopen(ends[1], "w")};
 }
 
 static struct course *course_begin(const char *controller_keys, const char *setting)

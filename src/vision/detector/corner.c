@@ -66,7 +66,7 @@ VECTORIZED static void sample_patch(float *restrict patch, const struct image *i
         smoothed[i] = x.before * (float)pixels[i] + x.at * (float)pixels[i + 1] +
                       x.after * (float)pixels[i + 2];
     for (int i = 0; i < stride * (stride - 2); i++)
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the stride is positive
+        // NOLINTNEXTLINE(clang-analyzer-*): the stride is positive
         patch[i] = y.before * smoothed[i] + y.at * smoothed[i + stride] +
                    y.after * smoothed[i + 2 * stride];
 }

@@ -30,8 +30,8 @@ struct detector {
 
 struct detector *detector_new(enum detector_kind kind, struct error *error)
 {
-    const struct opencv *opencv = nullptr;
-    if (kind == DETECTOR_OPENCV && !(opencv = opencv_load(error)))
+    const struct opencv *opencv = kind == DETECTOR_OPENCV ? opencv_load(error) : nullptr;
+    if (kind == DETECTOR_OPENCV && !opencv)
         return nullptr;
     struct detector *detector = g_new0(struct detector, 1);
     detector->opencv = opencv;
