@@ -3,14 +3,11 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import test from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
-import { commandCampaign, Daemon, decodeHeader, hostileName, program, until, webhook } from './harness.js';
+import { commandCampaign, Daemon, hostileName, program, titles, until, webhook } from './harness.js';
 
 const run = promisify(execFile);
-const titles = (hook) => hook.calls.filter((call) => call.headers.title && call.status === 200)
-  .map((call) => decodeHeader(call.headers.title));
 
 test('an alert is retried until it arrives, and its secrets stay out of logs and records', async (t) => {
   const hook = await webhook(t, (call, calls) =>
@@ -49,29 +46,6 @@ test('a stall is told once, and so is its end', async (t) => {
   await run(program, ['run', file, '--out', `${file}.out`, '--no-report']);
   assert.match(titles(hook).join(), /^(Stalled: night,Running again: night,)+Finished: night$/);
 });
-
-for (const kind of ['protective_stop', 'emergency_stop', 'controller_restart']) {
-  test(`a night with a ${kind} waits, alerts once, and goes on after an answer`, async (t) => {
-    const hook = await webhook(t);
-    const daemon = await new Daemon(t).start();
-    const set = { 'glue.warm_up': '2s', 'twin.glue.warm_up': '2s', 'glue.bond': '5s', 'twin.glue.set': '2s',
-      'twin.faults': [{ kind, at: '4min' }] };
-    daemon.submit(JSON.stringify({ name: 'night', budget: '10min', costs: { build: '2min' },
-      search: { confirm: 0 }, alerts: { webhook: hook.url },
-      rig: { kind: 'lab', file: path.resolve('config/lab.twin.yaml'), set } }));
-    const { campaign } = await daemon.reach('it waits', ({ state }) => state === 'waiting');
-    await sleep(1000);
-    assert.equal((await daemon.status()).campaign.trials, campaign.trials);
-    const folder = path.join(daemon.state, (await daemon.status()).queue[0].folder);
-    await assert.rejects(run(program, ['setup', 'stock', 'config/lab.twin.yaml', '--out', folder]),
-      { code: 2, stderr: /stop it first/ });
-    assert.equal(daemon.cli('answer').status, 0);
-    const { queue } = await daemon.reach('it has ended', ({ state }) => state === 'idle');
-    await until('the end is told', () => titles(hook).length >= 2);
-    assert.deepEqual(titles(hook), ['Needs a person: night (simulated)', 'Finished: night (simulated)']);
-    assert.ok(daemon.exported(queue[0]).filter((row) => row.outcome === 'ok').length > campaign.trials);
-  });
-}
 
 test('check --trial sends a test alert, in which a name cannot mention anyone', async (t) => {
   let status = 200;

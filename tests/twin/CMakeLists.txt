@@ -8,3 +8,4 @@ endforeach()
 set_tests_properties(twin_wires_killed PROPERTIES RUN_SERIAL ON)
 set_property(TEST twin_wires_bodies twin_wires_batteries twin_wires_crashes twin_wires_killed
              APPEND PROPERTY LABELS optimized)
+set_tests_properties(twin_wires_nights PROPERTIES COST 80)
