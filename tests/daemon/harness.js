@@ -124,7 +124,7 @@ export async function webhook(test, answer = () => 200) {
   return { calls, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-const decodeHeader = (word) => Buffer.from(/^=\?UTF-8\?B\?(.*)\?=$/.exec(word)[1], 'base64').toString();
+export const decodeHeader = (word) => Buffer.from(/^=\?UTF-8\?B\?(.*)\?=$/.exec(word)[1], 'base64').toString();
 
 // Of the alerts that a webhook has accepted.
 export const titles = (hook) => hook.calls.filter((call) => call.headers.title && call.status === 200)
