@@ -34,9 +34,12 @@ guest_file() {
 }
 
 guest_libraries() {
-    local library
+    local library place
     while read -r library; do
-        [[ -e $guest_root$library ]] || guest_file "$library" "$library"
+        # The guest's loader has no cache to tell it of a compiler's own folders.
+        place=$library
+        [[ $library == /lib* || $library == /usr/lib/* ]] || place=/usr/lib/${library##*/}
+        [[ -e $guest_root$place ]] || guest_file "$library" "$place"
     done < <(ldd "$@" | grep -oP '^\s.*?\K/\S+(?= \(0x)' | sort -u)
 }
 
