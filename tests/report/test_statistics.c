@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "motherlab/base/random.h"
+#include "page/numbers.h"
 #include "statistics/anova.h"
 #include "statistics/mann_whitney.h"
 #include "statistics/range.h"
@@ -253,9 +254,18 @@ static void data_without_spread_give_no_p(void **state)
     assert_true(isnan(sample_matched(&groups[0], &groups[0], &groups[1], &groups[1]).contrast.p));
 }
 
+static void a_lopsided_interval_keeps_its_estimate(void **state)
+{
+    assert_string_equal(phrase_estimate((struct estimate){1.23, 0.81, 1.62}).text,
+                        "1.23 (0.81 to 1.62)");
+    assert_string_equal(phrase_estimate((struct estimate){0.52, 0.0047, 57}).text,
+                        "0.52 (0.0047 to 57)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lopsided_interval_keeps_its_estimate),
         cmocka_unit_test(anova_and_pairs_match_the_reference),
         cmocka_unit_test(anova_matches_nist),
         cmocka_unit_test(studentized_range_matches_the_reference),

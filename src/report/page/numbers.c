@@ -35,11 +35,14 @@ struct phrase phrase_estimate(struct estimate estimate)
     if (!(reach > 0 && isfinite(reach)))
         return phrase_number(estimate.value, USUAL_DIGITS);
     int decimals = 1 - magnitude(reach);
-    struct phrase phrase;
-    g_snprintf(phrase.text, sizeof phrase.text, "%s (%s to %s)",
-               with_decimals(estimate.value, decimals).text,
-               with_decimals(estimate.low, decimals).text,
-               with_decimals(estimate.high, decimals).text);
+    // The interval of a ratio can be so lopsided that those decimals would round the ratio away.
+    bool lopsided = estimate.low > 0 && reach > 2 * estimate.value;
+    const double numbers[] = {estimate.value, estimate.low, estimate.high};
+    struct phrase parts[G_N_ELEMENTS(numbers)], phrase;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        parts[i] = lopsided ? phrase_number(numbers[i], 2) : with_decimals(numbers[i], decimals);
+    g_snprintf(phrase.text, sizeof phrase.text, "%s (%s to %s)", parts[0].text, parts[1].text,
+               parts[2].text);
     return phrase;
 }
 
