@@ -1,5 +1,6 @@
 #include "runner.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -140,6 +141,7 @@ static bool run_entry(struct runner *runner, const struct queue_entry *entry, st
     const bool finished = submission_load(&submission, entry->submission, &failure) &&
                           run_campaign(runner, &submission, &failure);
     submission_clear(&submission);
+    malloc_trim(0); // or the heap keeps megabytes of each night's freed pages
 
     // One that was interrupted by the daemon's own end stays running, and resumes first.
     const bool failed = !finished && failure.kind != ERROR_INTERRUPTED;
