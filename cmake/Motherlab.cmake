@@ -27,7 +27,7 @@ if(MOTHERLAB_FUZZ)
 endif()
 
 set(MOTHERLAB_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Werror
-    -Wno-missing-field-initializers
+    -Wno-missing-field-initializers $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>)
 
 # motherlab_library(FOLDER [LIBRARIES target...] [EXCLUDE file...])
