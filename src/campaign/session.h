@@ -7,7 +7,7 @@
 #include "open_rig.h"
 
 struct batteries {
-    bool read;            // in this session
+    bool read;            // by this process
     double reading_due_s; // on the budget's clock
     double shortfall_s;   // how long before the end of the budget the campaign must be over
 };
